@@ -1,0 +1,2724 @@
+#!/usr/bin/env python3
+"""Blackjack for the terminal: play it, script it, or compare ways of playing it.
+
+Each section of this file uses only those above it:
+
+    Cards         Card, Hand, and the shoes that cards come from
+    Rules         the rule sets, and who wins
+    Odds          the next card, the hint and exact returns
+    Players       what a player may see; Player, its subclasses, and Dealer
+    Game          seats, observers, and the one loop that plays a round
+    Simulation    records, margins and jobs
+    Terminal      answers, HumanPlayer, and the three styles of output
+    Command line  options and main()
+
+Players decide, observers report, and only Game moves cards and money.
+
+To add a player, subclass Player and write wants_card(). List the class in PLAYERS, or keep it
+in a file of your own and seat it with --seats bold.py:Bold.
+"""
+
+from __future__ import annotations
+
+import argparse
+import errno
+import io
+import os
+import re
+import sys
+import time
+import unicodedata
+from abc import ABC, abstractmethod
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, redirect_stdout, suppress
+from functools import cache, cached_property, lru_cache, partial, reduce
+from itertools import accumulate, islice
+from math import floor, fsum, perm, sqrt
+from operator import add
+from random import Random
+from types import ModuleType
+from typing import Any, NamedTuple, NoReturn, TextIO, TypeVar
+
+# Modules that few runs need (json, shutil, signal, the process pool) are imported where they are
+# used, so that a game starts at once.
+
+__all__ = ["Card", "Dealer", "Game", "Hand", "Observer", "Player", "Rules", "Seat", "Shoe", "Table"]
+__version__ = "1.0.0"
+
+
+class BlackjackError(Exception):
+    """A fault that the user can put right. Its text names the cause."""
+
+    status = 2  # the exit status of a run that it ends
+
+
+# ==== Cards =======================================================================================
+
+BEST_TOTAL = 21  # the total to aim for; a higher one is bust
+SUITS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}  # each suit's letter and symbol
+RANKS = {"A": 11, **{str(n): n for n in range(2, 11)}, "J": 10, "Q": 10, "K": 10}  # and values
+
+
+class Card(NamedTuple):
+    """A playing card."""
+
+    rank: str  # "A", "2" to "10", "J", "Q" or "K"; a number card's rank is its number
+    suit: str  # "S", "H", "D" or "C"; a number card has none
+    value: int  # what it counts, an ace as 11
+
+    def __str__(self) -> str:
+        """Write the card as the assignment does: S:A."""
+        return f"{self.suit}:{self.rank}" if self.suit else self.rank
+
+
+# A deck in the assignment's order, in which card number n is DECK[n % 52].
+DECK = tuple(Card(rank, suit, value) for rank, value in RANKS.items() for suit in SUITS)
+NUMBER_CARDS = {n: Card(str(n), "", n) for n in range(1, 12)}  # the cards of the simple game
+
+
+class Hand:
+    """The cards that someone holds. A hand never changes: taking a card makes a new one.
+
+    >>> ace, six, ten = DECK[0], DECK[20], DECK[36]
+    >>> print(Hand.of(ace, six), "then", Hand.of(ace, six).plus(ten))
+    (S:A, S:6 -> 17) then (S:A, S:6, S:10 -> 17)
+    """
+
+    __slots__ = ("_cards", "_soft", "_total")
+
+    def __init__(self, cards: tuple[Card, ...] = (), total: int = 0, soft: bool = False) -> None:
+        """Make a hand of `cards` whose `total` and `soft` are known; Hand() is empty."""
+        self._cards = cards
+        self._total = total
+        self._soft = soft
+
+    @staticmethod
+    @lru_cache(maxsize=4096)  # room for every opening hand, so that each is added up only once
+    def of(*cards: Card) -> Hand:
+        """Return the hand that holds `cards`."""
+        return reduce(Hand.plus, cards, Hand())
+
+    def plus(self, card: Card) -> Hand:
+        """Return this hand with `card` added. An ace counts 11 unless that busts the hand."""
+        total = self._total + card.value
+        high_aces = self._soft + (card.rank == "A")
+        while total > BEST_TOTAL and high_aces:
+            total -= 10
+            high_aces -= 1
+        return Hand(self._cards + (card,), total, high_aces > 0)
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        """The cards, in the order dealt."""
+        return self._cards
+
+    @property
+    def total(self) -> int:
+        """The best total that the cards make."""
+        return self._total
+
+    @property
+    def soft(self) -> bool:
+        """Whether an ace is counting as 11."""
+        return self._soft
+
+    @property
+    def names(self) -> str:
+        """The cards as text: S:A, S:6."""
+        return ", ".join([str(card) for card in self.cards])
+
+    def __str__(self) -> str:
+        """Write the cards and their total as the assignment does."""
+        return f"({self.names} -> {self._total})"
+
+
+NO_CARDS = Hand()  # what everyone starts with
+opening = cache(Hand.plus)  # for a hand's first two cards, whose few sums are worth remembering
+
+
+class CardSource(ABC):
+    """Where a game's cards come from."""
+
+    draw: Callable[[], Card]  # takes the next card
+
+    @abstractmethod
+    def shuffle_if_low(self) -> bool:
+        """Make sure of enough cards for a game, and say whether that took a shuffle."""
+
+    @abstractmethod
+    def unseen(self, hidden: Card | None) -> dict[str, int]:
+        """Count by rank the cards that nobody has seen, the face-down card `hidden` among them."""
+
+
+class Shoe(CardSource):
+    """Decks shuffled together. The shoe lasts from game to game and never runs out inside one."""
+
+    def __init__(
+        self, decks: int, points: int, random: Random, top: Sequence[int] = (), keep: bool = False
+    ) -> None:
+        """Fill a shoe with `decks` decks, for games that use at most `points` (an ace as 1).
+
+        `random` decides the shuffles. The card numbers in `top` lead the first one, and `keep`
+        forbids another until they have all been dealt.
+        """
+        self.decks = decks  # how many decks it holds
+        self.reserve = self._reserve(decks, points)  # fewer cards than this call for a shuffle
+        self.shuffles = 0  # how many there have been
+        self.order: list[int] = []  # the card numbers as last shuffled, top first
+        self._random = random.random  # the one stream that Python keeps stable across versions
+        self._top = top  # the numbers to lead the first shuffle
+        self._kept = len(top) if keep else 0  # how many cards to deal before the second shuffle
+        self._cards = DECK * decks  # every card, by number
+        self._undealt: list[Card] = []  # the cards to come, the next one last
+        self._ranks: dict[str, int] = {}  # the undealt cards by rank, as last counted
+        self._counted = 0  # how many cards had been dealt at that count
+        self.draw = self._undealt.pop
+
+    @staticmethod
+    def _reserve(decks: int, points: int) -> int:
+        """Return a quarter of the shoe or, if more, how many of its lowest cards make `points`."""
+        lowest_first = sorted([1 if card.rank == "A" else card.value for card in DECK] * decks)
+        enough = next(n for n, total in enumerate(accumulate(lowest_first), 1) if total >= points)
+        return max(enough, len(lowest_first) // 4)
+
+    def __len__(self) -> int:
+        """Return the number of undealt cards."""
+        return len(self._undealt)
+
+    def shuffle_if_low(self) -> bool:
+        """Shuffle all the cards if fewer than the reserve remain, and say whether it did."""
+        if len(self._undealt) >= self.reserve:
+            return False
+        if self.shuffles == 1 and len(self.order) - len(self) < self._kept:
+            raise BlackjackError("a shuffle would throw away undealt --cards: add decks with -d")
+        self.order = self._random_order()
+        if self._top and not self.shuffles:
+            self.order = list(dict.fromkeys([*self._top, *self.order]))
+        self.shuffles += 1
+        cards = self._cards
+        self._undealt[:] = [cards[number] for number in reversed(self.order)]
+        self._ranks, self._counted = dict.fromkeys(RANKS, len(SUITS) * self.decks), 0
+        return True
+
+    def _random_order(self) -> list[int]:
+        """Return the card numbers after a Fisher-Yates shuffle. Stored seeds depend on it."""
+        random, order = self._random, list(range(len(self._cards)))
+        for last in range(len(order) - 1, 0, -1):
+            pick = floor(random() * (last + 1))
+            order[last], order[pick] = order[pick], order[last]
+        return order
+
+    def unseen(self, hidden: Card | None) -> dict[str, int]:
+        """Count by rank the undealt cards and `hidden`."""
+        dealt = len(self.order) - len(self)
+        for number in self.order[self._counted : dealt]:
+            self._ranks[self._cards[number].rank] -= 1
+        self._counted = dealt
+        unseen = self._ranks.copy()
+        if hidden:
+            unseen[hidden.rank] += 1
+        return unseen
+
+
+class EndlessShoe(CardSource):
+    """The numbers 1 to 11 from no deck: each is always as likely as any other."""
+
+    def __init__(self, random: Random, top: Sequence[int] = ()) -> None:
+        """Deal the numbers in `top`, and then those that `random` picks."""
+        self.draw = self._deal(random.random, top).__next__
+
+    @staticmethod
+    def _deal(random: Callable[[], float], top: Sequence[int]) -> Iterator[Card]:
+        """Yield cards for ever."""
+        yield from (NUMBER_CARDS[number] for number in top)
+        while True:
+            yield NUMBER_CARDS[1 + floor(random() * len(NUMBER_CARDS))]
+
+    def shuffle_if_low(self) -> bool:
+        """Do nothing: there are always enough cards."""
+        return False
+
+    def unseen(self, hidden: Card | None) -> dict[str, int]:
+        """Count one of each number, since only their proportions mean anything."""
+        return {card.rank: 1 for card in NUMBER_CARDS.values()}
+
+
+# ==== Rules =======================================================================================
+
+
+class Outcome(NamedTuple):
+    """How a seat's game ends."""
+
+    name: str  # what it is called
+    payout: int  # what it gains for each unit bet
+
+
+BLACKJACK = Outcome("blackjack", 1)  # a two-card 21, paid at once
+WIN = Outcome("win", 1)  # the higher total, or the dealer is bust
+DRAW = Outcome("draw", 0)  # equal totals
+LOSS = Outcome("loss", -1)  # the lower total
+BUST = Outcome("bust", -1)  # over 21, lost at once
+
+
+class Rules(NamedTuple):
+    """One way to play blackjack. The defaults are the casino's."""
+
+    name: str  # what --rules calls it
+    endless: bool = False  # whether cards are the numbers 1 to 11, from no deck
+    betting: bool = True  # whether seats have funds and bet them
+    pays_blackjack: bool = True  # whether a two-card 21 wins at once
+    tie: Outcome = DRAW  # what equal totals mean for a seat
+    dealer_stands_on: int = 17  # the lowest total at which the dealer stops, soft or hard
+    games: int | None = None  # how many games make a run; None asks after each
+
+    def is_blackjack(self, opening: Hand) -> bool:
+        """Say whether a seat's `opening` two cards win at once."""
+        return opening.total == BEST_TOTAL and self.pays_blackjack
+
+    def dealer_draws(self, total: int) -> bool:
+        """Say whether the dealer takes a card on `total`."""
+        return total < self.dealer_stands_on
+
+    def outcome(self, total: int, dealer_total: int) -> Outcome:
+        """Judge a seat that stood on `total` against the dealer's final `dealer_total`."""
+        if total > dealer_total or dealer_total > BEST_TOTAL:
+            return WIN
+        return self.tie if total == dealer_total else LOSS
+
+    def most_points(self, seats: int) -> int:
+        """Return the most points (an ace as 1) that a game of `seats` seats can use.
+
+        At worst, everyone draws a ten to the highest total on which they may draw.
+        """
+        return seats * (BEST_TOTAL - 1 + 10) + (self.dealer_stands_on - 1 + 10)
+
+
+CASINO = Rules("casino")  # the first assignment, as its sample runs play
+TOTALS = Rules("totals", pays_blackjack=False)  # the first assignment, as its prose has it
+SIMPLE = Rules("simple", endless=True, betting=False, pays_blackjack=False, tie=LOSS, games=1)
+RULES = {rules.name: rules for rules in (CASINO, TOTALS, SIMPLE)}  # what --rules offers
+
+
+def legal_bet(bet: object, funds: int) -> int:
+    """Return `bet` if a seat with `funds` may make it, and refuse it if not."""
+    if type(bet) is int and 1 <= bet <= funds:
+        return bet
+    raise BlackjackError(f"a bet is a whole number from 1 to {funds}")
+
+
+# ==== Odds ========================================================================================
+
+Counts = tuple[int, ...]  # how many cards of each value are unseen, in the order of Solver.kinds
+Score = tuple[int, bool]  # all that matters about a hand: its total, and whether that is soft
+ROUNDING = 1e-12  # returns that differ by less than this are equal
+
+
+class Odds(NamedTuple):
+    """The chances for the next card."""
+
+    bust: float  # that it busts the hand
+    low: float  # that it is 6 or less
+    middle: float  # that it is 7 to 9
+    high: float  # that it is a ten, an ace or an 11
+
+
+class Hint(NamedTuple):
+    """The better move, and what a bet of 1 is expected to gain by each."""
+
+    move: str  # "hit" or "stand"
+    hit: float  # by hitting, and then playing as well as possible
+    stand: float  # by standing
+
+
+class DealerOdds:
+    """The chances of the dealer's final totals from one up card, for any unseen cards.
+
+    The chance of a hand depends on which cards it holds, not on their order. So the hands on
+    which the dealer stands are listed once, each weighted by the orders in which it can be drawn.
+    Then, one card value at a time, each weight is multiplied by the ways to pick its cards of that
+    value, and hands that differ in nothing else are merged. Shoes whose counts begin alike share
+    that work.
+    """
+
+    def __init__(self, solver: Solver, up: int) -> None:
+        """Prepare for the rules of `solver` and an up card of value `up`."""
+        hands = self._standing_hands(solver, up)
+        self._endless = solver.endless  # whether drawn cards come back
+        self._orders = [float(orders) for orders in hands.values()]  # each hand's first weight
+        # For each card value: how many of it each hand holds, and where that hand is merged.
+        self._merges: list[list[tuple[int, int]]] = []
+        self._sizes: list[int] = []  # how many hands each merge leaves
+        keys = list(hands)
+        for _ in solver.kinds:
+            places: dict[tuple[int, ...], int] = {}
+            self._merges.append([(k[0], places.setdefault(k[1:], len(places))) for k in keys])
+            self._sizes.append(len(places))
+            keys = list(places)
+        self._ends = keys  # all that is left of the hands at last: (cards drawn, total)
+
+    @staticmethod
+    def _standing_hands(solver: Solver, up: int) -> dict[tuple[int, ...], int]:
+        """Count the orders of each unbust final hand, keyed (*cards held, cards drawn, total)."""
+        standing: dict[tuple[int, ...], int] = defaultdict(int)
+        start = solver.next_scores((0, False))[solver.values.index(up)]
+        drawing = {((0,) * len(solver.kinds), start): 1}
+        while drawing:
+            hands, drawing = drawing, defaultdict(int)
+            for (held, score), orders in hands.items():
+                for kind, (total, soft) in enumerate(solver.next_scores(score)):
+                    more = (*held[:kind], held[kind] + 1, *held[kind + 1 :])
+                    if solver.rules.dealer_draws(total):
+                        drawing[more, (total, soft)] += orders
+                    elif total <= BEST_TOTAL:
+                        standing[(*more, sum(more), total)] += orders
+        return standing
+
+    @staticmethod
+    @lru_cache(maxsize=1024)
+    def _picks(count: int, endless: bool) -> list[float]:
+        """List the ways to pick 0, 1, 2, ... cards in order out of `count`."""
+        return [float(count**n if endless else perm(count, n)) for n in range(BEST_TOTAL)]
+
+    @lru_cache(maxsize=2048)
+    def _weights(self, counts: Counts) -> list[float]:
+        """Return the hands' weights once the first card values, with `counts`, are merged."""
+        if not counts:
+            return self._orders
+        step, picks = len(counts) - 1, self._picks(counts[-1], self._endless)
+        merged = [0.0] * self._sizes[step]
+        for weight, (held, place) in zip(self._weights(counts[:-1]), self._merges[step]):
+            merged[place] += weight * picks[held]
+        return merged
+
+    def chances(self, unseen: Counts) -> dict[int, float]:
+        """Return the chance of each final total, with 22 for every bust, given `unseen`."""
+        picks = self._picks(sum(unseen), self._endless)
+        chances: dict[int, float] = defaultdict(float)
+        for weight, (drawn, total) in zip(self._weights(unseen), self._ends):
+            if weight:
+                chances[total] += weight / picks[drawn]
+        chances[BEST_TOTAL + 1] = 1 - fsum(chances.values())
+        return chances
+
+
+class Solver:
+    """Exact answers about one rule set, from nothing but counts of unseen cards.
+
+    In its methods `up` is the value of the dealer's up card. Sums use fsum, which rounds alike in
+    every version of Python, so that a seed always gives the same game.
+    """
+
+    def __init__(self, rules: Rules, endless: bool) -> None:
+        """Solve `rules`, as if drawn cards came back when `endless` is set."""
+        self.rules = rules  # the rules in force
+        self.endless = endless  # whether drawn cards come back
+        self.deck = tuple(NUMBER_CARDS.values()) if rules.endless else DECK  # each card once
+        # One card of each value. The low ones, whose counts vary most, come last for DealerOdds.
+        self.kinds = list({card.value: card for card in self.deck}.values())[::-1]
+        self.values = [card.value for card in self.kinds]  # the value of each kind
+        self._kind_of = {card.rank: self.values.index(card.value) for card in self.deck}  # by rank
+
+    @staticmethod
+    @lru_cache(maxsize=8)
+    def of(rules: Rules, endless: bool = False) -> Solver:
+        """Return the shared solver for `rules`; `endless` pretends that the shoe is."""
+        return Solver(rules, endless or rules.endless)
+
+    def counts(self, ranks: dict[str, int]) -> Counts:
+        """Turn counts of `ranks` into counts of values."""
+        counts = [0] * len(self.kinds)
+        for rank, count in ranks.items():
+            counts[self._kind_of[rank]] += count
+        return tuple(counts)
+
+    @lru_cache(maxsize=8)
+    def full_shoe(self, decks: int) -> Counts:
+        """Return the counts for `decks` whole decks."""
+        return self.counts(Counter(card.rank for card in self.deck * decks))
+
+    @lru_cache(maxsize=256)
+    def next_scores(self, score: Score) -> list[Score]:
+        """List what each kind of card would make of `score`."""
+        return [(hand.total, hand.soft) for hand in map(Hand((), *score).plus, self.kinds)]
+
+    def draws(self, unseen: Counts) -> Iterator[tuple[float, int, Counts]]:
+        """Yield each way to draw from `unseen`: its chance, the kind drawn, and what is left."""
+        size = sum(unseen)
+        for kind, count in enumerate(unseen):
+            if count:
+                left = unseen if self.endless else (*unseen[:kind], count - 1, *unseen[kind + 1 :])
+                yield count / size, kind, left
+
+    def odds(self, score: Score, unseen: Counts) -> Odds:
+        """Return the chances for the next card that a hand of `score` draws from `unseen`."""
+        low = sum(count for count, value in zip(unseen, self.values) if value <= 6)
+        high = sum(count for count, value in zip(unseen, self.values) if value >= 10)
+        size = sum(unseen)
+        return Odds(self._bust(score, unseen), low / size, (size - low - high) / size, high / size)
+
+    def _bust(self, score: Score, unseen: Counts) -> float:
+        """Return the chance that the next card busts a hand of `score`."""
+        after = zip(unseen, self.next_scores(score))
+        return sum([count for count, (total, _) in after if total > BEST_TOTAL]) / sum(unseen)
+
+    @lru_cache(maxsize=64)
+    def dealer(self, up: int) -> DealerOdds:
+        """Return the dealer's odds when showing `up`."""
+        return DealerOdds(self, up)
+
+    @lru_cache(maxsize=8192)
+    def stand(self, total: int, up: int, unseen: Counts) -> float:
+        """Return what a bet of 1 is expected to gain by standing on `total`."""
+        ends = self.dealer(up).chances(unseen).items()
+        return fsum([chance * self.rules.outcome(total, end).payout for end, chance in ends])
+
+    @lru_cache(maxsize=8192)
+    def hit(self, score: Score, up: int, unseen: Counts) -> float:
+        """Return what a bet of 1 is expected to gain by hitting `score`, then playing best."""
+        after = self.next_scores(score)
+        draws = self.draws(unseen)
+        return fsum([chance * self._best(after[kind], up, left) for chance, kind, left in draws])
+
+    def _best(self, score: Score, up: int, unseen: Counts) -> float:
+        """Return what a bet of 1 is expected to gain by the best play of `score`."""
+        total = score[0]
+        if total > BEST_TOTAL:
+            return BUST.payout
+        if total < BEST_TOTAL and self.should_hit(score, up, unseen):
+            return self.hit(score, up, unseen)
+        return self.stand(total, up, unseen)
+
+    @lru_cache(maxsize=8192)
+    def should_hit(self, score: Score, up: int, unseen: Counts) -> bool:
+        """Say whether hitting `score` is at least as good as standing."""
+        total, bust = score[0], self._bust(score, unseen)
+        if not bust and self.rules.dealer_draws(total):
+            return True  # such a hand wins only if the dealer busts, and a card cannot spoil that
+        stand = self.stand(total, up, unseen) - ROUNDING
+        hit_at_best = bust * BUST.payout + (1 - bust) * WIN.payout  # often spares the search
+        return hit_at_best >= stand and self.hit(score, up, unseen) >= stand
+
+    def hint(self, score: Score, up: int, unseen: Counts) -> Hint:
+        """Return the better move for `score`, with the worth of both."""
+        move = "hit" if self.should_hit(score, up, unseen) else "stand"
+        return Hint(move, self.hit(score, up, unseen), self.stand(score[0], up, unseen))
+
+
+class FacelessCard(Card):
+    """A card that stands for all those of its value, and so cannot tell its rank or suit."""
+
+    def __getattribute__(self, name: str) -> Any:
+        """Refuse the rank and the suit, on which an exact return must not depend."""
+        if name in ("rank", "suit"):
+            raise BlackjackError("--exact knows a card only by card.value: use that, or --simulate")
+        return super().__getattribute__(name)
+
+
+class WatchedHand(Hand):
+    """A hand that notices whether anyone looks past its total to its cards."""
+
+    looked_at = False  # whether its cards have been asked for
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        """The cards, in the order dealt."""
+        self.looked_at = True
+        return tuple([FacelessCard("", "", card.value) for card in self._cards])
+
+
+class ExactReturn:
+    """What a way of playing gains from one game, averaged over every way the cards can fall."""
+
+    def __init__(self, solver: Solver, wants_card: Callable[[Hand, Card, Counts], bool]) -> None:
+        """Judge `wants_card`, which decides from a hand, the up card and the unseen counts."""
+        self._solver = solver  # knows the rules, and the worth of standing
+        self._wants_card = wants_card  # the way of playing
+        self._known: dict[tuple[int, bool, int, Counts], float] = {}  # positions already valued
+        self._looks = 0  # how many decisions have looked at a hand's cards
+
+    def from_shoe(self, unseen: Counts) -> float:
+        """Return the expected gain of a bet of 1, played alone from the cards `unseen`."""
+        kinds, draws, is_blackjack = (
+            self._solver.kinds,
+            self._solver.draws,
+            self._solver.rules.is_blackjack,
+        )
+        gains = []
+        for up_chance, up, after_up in draws(unseen):
+            up_card = FacelessCard("", "", kinds[up].value)
+            for first_chance, first, after_first in draws(after_up):
+                for second_chance, second, left in draws(after_first):
+                    hand = Hand.of(kinds[first], kinds[second])
+                    gain = (
+                        BLACKJACK.payout if is_blackjack(hand) else self._play(hand, up_card, left)
+                    )
+                    gains.append(up_chance * first_chance * second_chance * gain)
+        return fsum(gains)
+
+    def _play(self, hand: Hand, up_card: Card, unseen: Counts) -> float:
+        """Return the expected gain from `hand` onwards."""
+        if hand.total > BEST_TOTAL:
+            return BUST.payout
+        solver, up = self._solver, up_card.value
+        position = (hand.total, hand.soft, up, unseen)
+        if position in self._known:
+            return self._known[position]
+        looks = self._looks
+        if hand.total < BEST_TOTAL and self._hits(hand, up_card, unseen):
+            gain = fsum(
+                chance * self._play(hand.plus(solver.kinds[kind]), up_card, left)
+                for chance, kind, left in solver.draws(unseen)
+            )
+        else:
+            gain = solver.stand(hand.total, up, unseen)
+        if self._looks == looks:  # else the same cards in another order might be played otherwise
+            self._known[position] = gain
+        return gain
+
+    def _hits(self, hand: Hand, up_card: Card, unseen: Counts) -> bool:
+        """Ask for a decision, and note whether it looked at the cards."""
+        watched = WatchedHand(hand.cards, hand.total, hand.soft)
+        hit = self._wants_card(watched, up_card, unseen)
+        self._looks += watched.looked_at
+        return hit
+
+
+# ==== Players =====================================================================================
+
+BOT_BET = 10  # what a bot bets, unless it has less
+
+
+class Table:
+    """All that a player may know beyond its own hand. It can be read, and not changed."""
+
+    __slots__ = ("_solver", "_unseen", "_up_card")
+
+    def __init__(
+        self, solver: Solver, up_card: Callable[[], Card], unseen: Callable[[], Counts]
+    ) -> None:
+        """Answer with `solver`, asking `up_card` and `unseen` how things stand."""
+        self._solver = solver
+        self._up_card = up_card
+        self._unseen = unseen
+
+    @property
+    def rules(self) -> Rules:
+        """The rules in force."""
+        return self._solver.rules
+
+    @property
+    def up_card(self) -> Card:
+        """The dealer's face-up card."""
+        return self._up_card()
+
+    @property
+    def unseen(self) -> dict[int, int]:
+        """How many cards of each value are unseen, the dealer's hidden card among them."""
+        return dict(sorted(zip(self._solver.values, self._unseen())))
+
+    def odds(self, hand: Hand) -> Odds:
+        """Return the chances for the next card that `hand` draws."""
+        return self._solver.odds((hand.total, hand.soft), self._unseen())
+
+    def hint(self, hand: Hand) -> Hint:
+        """Return the better move for `hand`, with the worth of both."""
+        return self._solver.hint((hand.total, hand.soft), self.up_card.value, self._unseen())
+
+    def should_hit(self, hand: Hand) -> bool:
+        """Say whether the hint for `hand` is to hit; this is quicker than the whole hint."""
+        return self._solver.should_hit((hand.total, hand.soft), self.up_card.value, self._unseen())
+
+
+class Player(ABC):
+    """Someone who decides what to bet and when to take a card. A subclass writes wants_card()."""
+
+    cards_only = False  # set by each class that uses no chance or memory, to allow --exact
+    _seed: str | None = None  # where its chance comes from
+
+    @classmethod
+    def seeded(cls, seed: str) -> Player:
+        """Return a new player of this class whose chance comes from `seed`."""
+        player = cls.__new__(cls)
+        player._seed = seed  # before __init__, so that a subclass may use self.random there
+        cls.__init__(player)
+        return player
+
+    @cached_property
+    def random(self) -> Random:
+        """This player's own source of chance."""
+        return Random(self._seed)
+
+    @abstractmethod
+    def wants_card(self, hand: Hand, table: Table) -> bool:
+        """Say whether to hit `hand`, which is under 21, given what `table` shows."""
+
+    def bet(self, funds: int) -> int:
+        """Return a bet from 1 to `funds`."""
+        return BOT_BET if funds > BOT_BET else funds
+
+    def remark(self, hand: Hand) -> str | None:
+        """Return anything to say about the last card of `hand`, if someone is listening."""
+        return None
+
+
+class Dealer(Player):
+    """The house's player, who has no choice."""
+
+    def __init__(self, rules: Rules) -> None:
+        """Play as `rules` dictate."""
+        self._rules = rules
+
+    def wants_card(self, hand: Hand, table: Table) -> bool:
+        """Hit when the rules say so."""
+        return self._rules.dealer_draws(hand.total)
+
+
+class AutoPlayer(Player):
+    """The assignment's automatic player."""
+
+    cards_only = True
+
+    def wants_card(self, hand: Hand, table: Table) -> bool:
+        """Hit to 16, and stand from 17."""
+        return hand.total < 17
+
+
+class RandomPlayer(Player):
+    """Leaves it to luck."""
+
+    def wants_card(self, hand: Hand, table: Table) -> bool:
+        """Toss a coin."""
+        return self.random.random() < 0.5
+
+
+class EvenPlayer(Player):
+    """Dislikes odd numbers."""
+
+    cards_only = True
+
+    def wants_card(self, hand: Hand, table: Table) -> bool:
+        """Hit while the total is odd."""
+        return hand.total % 2 == 1
+
+
+class TimidPlayer(Player):
+    """Dreads going bust."""
+
+    cards_only = True
+
+    def wants_card(self, hand: Hand, table: Table) -> bool:
+        """Stand from 12."""
+        return hand.total < 12
+
+
+class NoisyPlayer(AutoPlayer):
+    """Plays as the automatic player does, and remarks on every card."""
+
+    cards_only = True
+    FIRST = ("{card} to start with.", "{card}. Now find it a friend.", "{card}? Go on, then.")
+    REMARKS = (  # what it may say of later cards, by the highest total that each row suits
+        (11, ("Only {total}. Keep them coming!", "{card} makes {total}. Room to grow.")),
+        (16, ("{card}? Nobody likes {total}.", "Ugh, {total}.", "{total}. Here comes trouble.")),
+        (20, ("{card} makes {total}. That will do.", "{total}! Beat that, dealer.")),
+        (21, ("{card}! Twenty-one!", "Twenty-one. I never doubted it.")),
+    )
+    REGRETS = ("{card}? That makes {total}!", "{total}. Who shuffled these?", "Bust. Typical.")
+
+    def remark(self, hand: Hand) -> str:
+        """Say something that suits the last card of `hand` and the total that it makes."""
+        lines = next((row for most, row in self.REMARKS if hand.total <= most), self.REGRETS)
+        if len(hand.cards) == 1:
+            lines = self.FIRST
+        rank = hand.cards[-1].rank
+        name = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}.get(rank, rank)
+        card = f"An {name}" if name in ("ace", "8", "11") else f"A {name}"
+        return lines[floor(self.random.random() * len(lines))].format(card=card, total=hand.total)
+
+
+class MartingalePlayer(AutoPlayer):
+    """Plays as the automatic player does, and chases its losses."""
+
+    LIMIT = 640  # the most that it bets
+    _stake = BOT_BET  # what it means to bet
+    _funds = 0  # what it had before the last game
+
+    def bet(self, funds: int) -> int:
+        """Double the bet after a loss, and start again after a win."""
+        if funds < self._funds:
+            self._stake = min(2 * self._stake, self.LIMIT)
+        elif funds > self._funds:
+            self._stake = BOT_BET
+        self._funds = funds
+        return min(self._stake, funds)
+
+
+class BasicPlayer(Player):
+    """Plays basic strategy, which takes no notice of the cards already dealt."""
+
+    cards_only = True
+
+    def wants_card(self, hand: Hand, table: Table) -> bool:
+        """Make the play that would be best if the shoe were endless."""
+        solver = Solver.of(table.rules, True)
+        return solver.should_hit((hand.total, hand.soft), table.up_card.value, solver.full_shoe(1))
+
+
+class PerfectPlayer(Player):
+    """Counts every card."""
+
+    cards_only = True
+
+    def wants_card(self, hand: Hand, table: Table) -> bool:
+        """Follow the hint."""
+        return table.should_hit(hand)
+
+
+PLAYERS: dict[str, type[Player]] = {  # the bots that --seats offers
+    "auto": AutoPlayer,
+    "random": RandomPlayer,
+    "even": EvenPlayer,
+    "noisy": NoisyPlayer,
+    "timid": TimidPlayer,
+    "martingale": MartingalePlayer,
+    "basic": BasicPlayer,
+    "perfect": PerfectPlayer,
+}
+
+
+class GuestPlayer(Player):
+    """Stands in for a player from a user's file, and reports its mistakes by file and line."""
+
+    def __init__(self, kind: str, seed: str) -> None:
+        """Seat the class that `kind` names as FILE:CLASS, with its chance from `seed`."""
+        self._path = kind.rpartition(":")[0]  # the user's file
+        player_class = self.load(kind)
+        try:
+            self._player = player_class.seeded(seed)  # who really decides
+        except (Exception, SystemExit) as error:
+            self._blame(self._path, error, player_class.__init__)
+
+    @classmethod
+    def load(cls, kind: str) -> type[Player]:
+        """Return the class that `kind` names as FILE:CLASS."""
+        path, _, name = kind.rpartition(":")
+        found = getattr(cls._run_file(path), name, None)
+        if found is None:
+            raise BlackjackError(f"{path} has no class named {name!r}: check the name and its case")
+        if not (isinstance(found, type) and issubclass(found, Player)):
+            raise BlackjackError(f"{path}: {name} is not a Player: write `class {name}(Player):`")
+        return found
+
+    @classmethod
+    @cache
+    def _run_file(cls, path: str) -> ModuleType:
+        """Run the file at `path` as a module, once."""
+        # When this program is run as a script, `from blackjack import Player` must still find
+        # this very Player, and not load a second copy or nothing at all.
+        sys.modules.setdefault("blackjack", sys.modules[__name__])
+        sys.path.append(os.path.dirname(os.path.abspath(path)))
+        module = sys.modules[path] = ModuleType(path)
+        module.__file__ = path
+        try:
+            with open(path, "rb") as file:
+                exec(compile(file.read(), path, "exec", dont_inherit=True), vars(module))
+        except (Exception, SystemExit) as error:
+            cls._blame(path, error)
+        return module
+
+    @staticmethod
+    def _blame(path: str, error: BaseException, method: object = None) -> NoReturn:
+        """Report `error` at its last line in the file `path`, or else at the head of `method`."""
+        from traceback import extract_tb
+
+        if isinstance(error, BrokenPipeError):
+            raise error  # the player only printed after the reader had gone
+        code = getattr(method, "__code__", None)
+        places = [(code.co_filename, code.co_firstlineno)] if code else []
+        places += [(frame.filename, frame.lineno) for frame in extract_tb(error.__traceback__)]
+        cause = str(error)
+        if isinstance(error, SyntaxError):
+            places.append((error.filename, error.lineno))
+            cause = error.msg
+        if not isinstance(error, BlackjackError):
+            cause = f"{type(error).__name__}: {cause}".removesuffix(": ")
+        lines = [f", line {line}" for file, line in places if file == path and line]
+        raise BlackjackError(f"{path}{lines[-1] if lines else ''}: {cause}") from error
+
+    def wants_card(self, hand: Hand, table: Table) -> bool:
+        """Pass on the guest's decision, if it is one."""
+        try:
+            hit = self._player.wants_card(hand, table)
+            if hit not in (True, False):
+                raise BlackjackError(f"wants_card returned {hit!r}: return True or False")
+        except (Exception, SystemExit) as error:
+            self._blame(self._path, error, self._player.wants_card)
+        return bool(hit)
+
+    def bet(self, funds: int) -> int:
+        """Pass on the guest's bet, if it is legal."""
+        try:
+            return legal_bet(self._player.bet(funds), funds)
+        except (Exception, SystemExit) as error:
+            self._blame(self._path, error, self._player.bet)
+
+    def remark(self, hand: Hand) -> str | None:
+        """Pass on the guest's remark."""
+        try:
+            return str(self._player.remark(hand) or "")
+        except (Exception, SystemExit) as error:
+            self._blame(self._path, error, self._player.remark)
+
+
+def new_bot(kind: str, seed: str) -> Player:
+    """Return a player of `kind`, a name in PLAYERS or FILE:CLASS, with its chance from `seed`."""
+    return PLAYERS[kind].seeded(seed) if kind in PLAYERS else GuestPlayer(kind, seed)
+
+
+# ==== Game ========================================================================================
+
+HUMAN = "human"  # the kind of a seat that a person plays
+
+
+class Seat:
+    """A place at the table. The cards and money are the seat's, out of its player's reach."""
+
+    def __init__(self, name: str, kind: str, player: Player, funds: int = 0) -> None:
+        """Seat `player`, of the `kind` that --seats names, under `name` and with `funds`."""
+        self.name = name  # what the output calls it
+        self.kind = kind  # what --seats calls its player
+        self.player = player  # who decides
+        self.funds = funds  # its money; a bet is part of this until it is lost
+        self.bet = 0  # its latest bet
+        self.hand = Hand()  # its latest cards
+
+
+class Observer:
+    """Hears what happens in a game, in the order below. A subclass overrides what it needs."""
+
+    def table_opened(self, game: Game) -> None:
+        """Meet the `game` to be observed."""
+
+    def shuffled(self) -> None:
+        """Hear that the shoe has been shuffled."""
+
+    def game_started(self) -> None:
+        """Hear that a game begins."""
+
+    def bet_placed(self, seat: Seat) -> None:
+        """Hear that `seat` has bet."""
+
+    def hands_dealt(self, seats: list[Seat]) -> None:
+        """Hear that `seats` have two cards each, and that the dealer shows one."""
+
+    def decided(self, seat: Seat, hit: bool) -> None:
+        """Hear whether `seat`, which may be the dealer's, chose to `hit`."""
+
+    def card_drawn(self, seat: Seat) -> None:
+        """Hear that `seat`, which may be the dealer's, has taken a card."""
+
+    def hidden_card_shown(self) -> None:
+        """Hear that the hidden card has joined the dealer's hand."""
+
+    def settled(self, seat: Seat, outcome: Outcome) -> None:
+        """Hear that `seat` has been paid for its `outcome`; a blackjack or bust comes early."""
+
+    def game_ended(self) -> None:
+        """Hear that a game is over."""
+
+    def game_abandoned(self) -> None:
+        """Hear that a game will not be finished, and that its open bets stay with the seats."""
+
+    def out_of_funds(self) -> None:
+        """Hear that no seat can play on."""
+
+
+class Game:
+    """A table of blackjack. It alone moves cards and money, for people, bots and simulations."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        shoe: CardSource,
+        seats: list[Seat],
+        observer: Observer,
+        fixed_bet: int | None = None,
+        credit: int = 0,
+    ) -> None:
+        """Play `seats` by `rules`, with cards from `shoe`, and tell `observer` what happens.
+
+        With a `fixed_bet`, no player is asked for one. With `credit`, the dealer advances that sum
+        to any seat that has less.
+        """
+        self.rules = rules  # the rules in force
+        self.shoe = shoe  # where the cards come from
+        self.seats = seats  # the players' seats, in order
+        self.dealer = Seat("Dealer", "dealer", Dealer(rules))  # the house's seat
+        self.fixed_bet = fixed_bet  # what every seat bets, if that is not their choice
+        self.number = 0  # how many games have begun
+        self.cards_out = False  # whether a game has been dealt and not yet settled
+        self._observer = observer  # who is told
+        self._credit = credit  # the funds below which a seat gets an advance
+        self._hidden: Card | None = None  # the face-down card, which is in no hand until shown
+        solver = Solver.of(rules)
+        self._table = Table(  # what players are shown
+            solver, lambda: self.dealer.hand.cards[0], lambda: solver.counts(self.unseen())
+        )
+        observer.table_opened(self)
+
+    def play(self, another_game: Callable[[], bool]) -> None:
+        """Play a game, and more for as long as there are funds and `another_game` says so."""
+        while True:
+            self.play_round()
+            if self.rules.betting and not any(seat.funds for seat in self.seats):
+                self._observer.out_of_funds()
+                return
+            if not another_game():
+                return
+
+    def play_round(self) -> None:
+        """Play one game, from the bets to the payments."""
+        rules, dealer, observer = self.rules, self.dealer, self._observer
+        if self.shoe.shuffle_if_low():
+            observer.shuffled()
+        self.number += 1
+        observer.game_started()
+        seats = self._take_bets() if rules.betting else self.seats
+        hidden = self._deal(seats)
+
+        playing = []
+        for seat in seats:
+            if rules.is_blackjack(seat.hand):
+                self._settle(seat, BLACKJACK)
+            else:
+                playing.append(seat)
+
+        standing = []
+        for seat in playing:
+            if self._take_turn(seat) > BEST_TOTAL:
+                self._settle(seat, BUST)
+            else:
+                standing.append(seat)
+
+        dealer.hand, self._hidden = opening(dealer.hand, hidden), None
+        observer.hidden_card_shown()
+        if standing:
+            while dealer.player.wants_card(dealer.hand, self._table):
+                dealer.hand = dealer.hand.plus(self.shoe.draw())
+                observer.card_drawn(dealer)
+            dealer_total = dealer.hand.total
+            for seat in standing:
+                self._settle(seat, rules.outcome(seat.hand.total, dealer_total))
+        self.cards_out = False
+        observer.game_ended()
+
+    def _take_bets(self) -> list[Seat]:
+        """Take a bet from each seat that has funds, and return those seats."""
+        seats = []
+        for seat in self.seats:
+            if seat.funds < self._credit:
+                self._pay(seat, self._credit)
+            if funds := seat.funds:
+                bet = min(self.fixed_bet, funds) if self.fixed_bet else seat.player.bet(funds)
+                seat.bet = legal_bet(bet, funds)
+                self._observer.bet_placed(seat)
+                seats.append(seat)
+        return seats
+
+    def _deal(self, seats: list[Seat]) -> Card:
+        """Deal twice round `seats` and the dealer, and return the dealer's hidden card."""
+        draw = self.shoe.draw
+        for seat in seats:
+            seat.hand = opening(NO_CARDS, draw())
+        self.dealer.hand = opening(NO_CARDS, draw())
+        for seat in seats:
+            seat.hand = opening(seat.hand, draw())
+        self._hidden = draw()
+        self.cards_out = True
+        self._observer.hands_dealt(seats)
+        return self._hidden
+
+    def _take_turn(self, seat: Seat) -> int:
+        """Give `seat` cards until it stands, makes 21 or busts, and return its total."""
+        while (total := seat.hand.total) < BEST_TOTAL:
+            hit = seat.player.wants_card(seat.hand, self._table)
+            self._observer.decided(seat, hit)
+            if not hit:
+                break
+            seat.hand = seat.hand.plus(self.shoe.draw())
+            self._observer.card_drawn(seat)
+        return total
+
+    def _settle(self, seat: Seat, outcome: Outcome) -> None:
+        """Pay or collect the bet of `seat` according to `outcome`."""
+        self._pay(seat, seat.bet * outcome.payout)
+        self._observer.settled(seat, outcome)
+
+    def _pay(self, seat: Seat, amount: int) -> None:
+        """Move `amount`, which may be negative, from the dealer to `seat`."""
+        seat.funds += amount
+        self.dealer.funds -= amount
+
+    def abandon(self) -> None:
+        """Give up any game under way. Its open bets never left the seats, so nothing is owed."""
+        if self.cards_out:
+            self.cards_out = False
+            self._observer.game_abandoned()
+
+    def unseen(self) -> dict[str, int]:
+        """Count by rank the cards that the players have not seen."""
+        return self.shoe.unseen(self._hidden)
+
+
+class Setup(NamedTuple):
+    """All that decides how a run goes, as plain values that can be sent to another process."""
+
+    rules: Rules  # the rules in force
+    seats: Sequence[tuple[str, str]]  # each seat's name and kind of player
+    decks: int = 1  # how many decks the shoe holds
+    seed: int = 0  # where all chance comes from
+    funds: int = 100  # what each seat brings
+    credit: int = 0  # as for Game
+    fixed_bet: int | None = None  # as for Game
+    top: Sequence[int] = ()  # the numbers of the cards to be dealt first
+    keep_top: bool = False  # whether a shuffle may not throw those away
+
+    def new_game(
+        self, observer: Observer, person: Callable[[int], Player] | None = None, block: int = 0
+    ) -> Game:
+        """Open a table for `observer`. `person` makes the player for a human seat, given its place.
+
+        The shoe and each bot get a generator of their own, so that none disturbs another. Each
+        `block` of a simulation gets new ones.
+        """
+        seed, seats = f"{self.seed}/{block}", []
+        for place, (name, kind) in enumerate(self.seats):
+            player = person(place) if person and kind == HUMAN else new_bot(kind, f"{seed}/{place}")
+            seats.append(Seat(name, kind, player, self.funds if self.rules.betting else 0))
+        random, points = Random(f"{seed}/shoe"), self.rules.most_points(len(seats))
+        if self.rules.endless:
+            shoe: CardSource = EndlessShoe(random, self.top)
+        else:
+            shoe = Shoe(self.decks, points, random, self.top, self.keep_top)
+        return Game(self.rules, shoe, seats, observer, self.fixed_bet, self.credit)
+
+
+# ==== Simulation ==================================================================================
+
+Z_95 = 1.96  # the standard errors on each side of a 95% margin
+CREDIT = 10**12  # a simulated seat never bets with less in hand than this
+
+
+class Record(NamedTuple):
+    """What a seat's games add up to. All are whole numbers, so the order of adding is immaterial."""
+
+    wins: int = 0  # blackjacks among them
+    draws: int = 0  # games that nobody won
+    losses: int = 0  # busts among them
+    blackjacks: int = 0  # wins that were paid at once
+    busts: int = 0  # losses by going over 21
+    staked: int = 0  # the sum of the bets
+    net: int = 0  # the sum of the gains
+    stake_squares: int = 0  # the sum of bet * bet, for the margin
+    net_squares: int = 0  # the sum of gain * gain, for the margin
+    products: int = 0  # the sum of bet * gain, for the margin
+
+    def plus(self, other: Record) -> Record:
+        """Return the record of these games and those of `other`."""
+        return Record._make(map(add, self, other))
+
+    @staticmethod
+    @lru_cache(maxsize=256)
+    def of(outcome: Outcome, bet: int, games: int = 1) -> Record:
+        """Return the record of `games` games with one `outcome` and `bet`; no bet counts as 1."""
+        stake = bet or 1
+        gain = stake * outcome.payout
+        counts = (gain > 0, gain == 0, gain < 0, outcome == BLACKJACK, outcome == BUST)
+        sums = (stake, gain, stake * stake, gain * gain, stake * gain)
+        return Record._make(games * figure for figure in counts + sums)
+
+    @property
+    def games(self) -> int:
+        """How many games were played."""
+        return self.wins + self.draws + self.losses
+
+    @property
+    def rate(self) -> float:
+        """The return on the money bet."""
+        return self.net / self.staked
+
+    @property
+    def margin(self) -> float:
+        """How far the true return may lie from the rate, 95 times in 100."""
+        rate = self.rate  # a ratio of sums, whose error is the spread of gain - rate * bet
+        spread = self.net_squares - 2 * rate * self.products + rate**2 * self.stake_squares
+        least = (
+            Z_95 * self.staked / self.games
+        ) ** 2  # a few games that all end alike prove little
+        return Z_95 * sqrt(max(spread, least)) / self.staked
+
+
+class Tally(Observer):
+    """Counts outcomes, and does nothing else that would slow a simulation."""
+
+    def table_opened(self, game: Game) -> None:
+        """Start a count for each seat of `game`."""
+        self._counts: dict[Seat, dict[tuple[Outcome, int], int]] = {  # games by outcome and bet
+            seat: defaultdict(int) for seat in game.seats
+        }
+
+    def settled(self, seat: Seat, outcome: Outcome) -> None:
+        """Count `outcome` for `seat`."""
+        self._counts[seat][outcome, seat.bet] += 1
+
+    def records(self) -> list[Record]:
+        """Return each seat's record."""
+        return [
+            reduce(Record.plus, [Record.of(*alike, games) for alike, games in counts.items()])
+            for counts in self._counts.values()
+        ]
+
+
+class Simulation:
+    """Many silent games, with funds that never run out.
+
+    The games are cut into blocks, each at a fresh table with a seed of its own. The cut does not
+    depend on the number of jobs, and so neither do the figures.
+    """
+
+    def __init__(self, setup: Setup, games: int) -> None:
+        """Prepare to play `games` games as `setup` describes."""
+        self.records = [Record()] * len(setup.seats)  # each seat's record so far
+        self._setup = setup._replace(funds=2 * CREDIT, credit=CREDIT)  # the table for every block
+        # A block is short enough to show progress, and long enough to last several shoes.
+        size = max(100, max(2500, 50 * setup.decks) // len(setup.seats))
+        self._count = -(-games // size)  # how many blocks there are
+        # The number and length of each block still to be played.
+        self._blocks = ((n, min(size, games - n * size)) for n in range(self._count))
+
+    def run(self, jobs: int | None = None) -> Generator[int, None, None]:
+        """Play in `jobs` processes, or in as many as pay, and yield the games done now and then."""
+        with closing(self._play_blocks(jobs)) as blocks:
+            for records in blocks:
+                self.records = list(map(Record.plus, self.records, records))
+                yield self.records[0].games
+
+    def _play_blocks(self, jobs: int | None) -> Generator[list[Record], None, None]:
+        """Yield the records of each block."""
+        if jobs is None:
+            start = time.perf_counter()
+            yield self.play_block(self._setup, *next(self._blocks))
+            seconds_left = (time.perf_counter() - start) * (self._count - 1)
+            jobs = (os.cpu_count() or 1) if seconds_left > 0.5 else 1
+        jobs = min(jobs, self._count, 61 if sys.platform == "win32" else jobs)  # Windows's limit
+        if jobs > 1:
+            yield from self._play_in_pool(jobs)
+        for block in self._blocks:
+            yield self.play_block(self._setup, *block)
+
+    @staticmethod
+    def play_block(setup: Setup, block: int, games: int) -> list[Record]:
+        """Play `games` games as block number `block` of `setup`, and return each seat's record."""
+        tally = Tally()
+        game = setup.new_game(tally, block=block)
+        for _ in range(games):
+            game.play_round()
+        return tally.records()
+
+    def _play_in_pool(self, jobs: int) -> Iterator[list[Record]]:
+        """Yield the records of each block, played by `jobs` processes that do not outlive this."""
+        import multiprocessing
+        import signal
+        from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+
+        aside = sys.stdout is sys.stderr
+        pool = ProcessPoolExecutor(jobs, initializer=self._start_job, initargs=(aside,))
+        futures = (pool.submit(self.play_block, self._setup, *block) for block in self._blocks)
+        try:
+            on_ctrl_c = signal.signal(signal.SIGINT, signal.SIG_IGN)  # for new jobs to inherit
+            try:
+                queue = deque(islice(futures, 4 * jobs))  # a few at a time keep memory flat
+            finally:
+                signal.signal(signal.SIGINT, on_ctrl_c)
+            while queue:
+                yield queue.popleft().result()
+                queue.extend(islice(futures, 1))
+        except BrokenExecutor as error:
+            raise BlackjackError("a job stopped without warning: try --jobs 1") from error
+        except BaseException:
+            for process in multiprocessing.active_children():
+                process.terminate()
+            raise
+        finally:
+            pool.shutdown()
+
+    @staticmethod
+    def _start_job(print_aside: bool) -> None:
+        """Leave Ctrl-C to the main process, end when it does, and `print_aside` if it does."""
+        import multiprocessing
+        import signal
+        import threading
+
+        def end_with_parent() -> None:
+            if parent := multiprocessing.parent_process():
+                parent.join()
+                os._exit(1)
+
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        threading.Thread(target=end_with_parent, daemon=True).start()
+        if print_aside:
+            sys.stdout = sys.stderr
+
+
+def contenders(records: Sequence[Record]) -> list[int]:
+    """Return the places in `records` of the best seat and any whose margin reaches its margin."""
+    best = max(records, key=lambda record: record.rate)
+    bar = best.rate - best.margin
+    return [place for place, record in enumerate(records) if record.rate + record.margin >= bar]
+
+
+def exact_return(kind: str, rules: Rules, decks: int) -> float:
+    """Return what a player of `kind` expects from a bet of 1, alone and with `decks` full decks."""
+    player_class = PLAYERS.get(kind) or GuestPlayer.load(kind)
+    if not vars(player_class).get("cards_only"):
+        raise BlackjackError(
+            f"--exact cannot judge {kind}: use --simulate or, if it uses no chance or memory, "
+            f"write `cards_only = True` in class {player_class.__name__} itself"
+        )
+    player, solver = new_bot(kind, "exact"), Solver.of(rules)
+
+    def wants_card(hand: Hand, up_card: Card, unseen: Counts) -> bool:
+        return player.wants_card(hand, Table(solver, lambda: up_card, lambda: unseen))
+
+    return ExactReturn(solver, wants_card).from_shoe(solver.full_shoe(decks))
+
+
+# ==== Terminal: reading ===========================================================================
+
+LONGEST_LINE = 10_000  # the most characters in a line of input
+LONGEST_NUMBER = 1_000  # the most digits in a number
+MOST_REFUSALS = 100  # this many in a row show that a script has lost its place
+UNLIMITED_WIDTH = sys.maxsize  # the width of output that is not meant for a window
+CONTROL_CHARACTERS = {  # what could move the cursor or reorder a line, and what is shown instead
+    code: ascii(chr(code))[1:-1]
+    for code in (*range(32), *range(127, 160), *range(0x2028, 0x202F), *range(0x2066, 0x206A))
+}
+Choice = TypeVar("Choice")  # what an answer is understood to mean
+
+
+class Quit(Exception):
+    """The person playing has asked to leave."""
+
+
+class EndOfInput(BlackjackError):
+    """There are no more answers."""
+
+    status = 1
+
+
+def printable(text: str) -> str:
+    """Return `text` with its control characters spelled out."""
+    return text.translate(CONTROL_CHARACTERS)
+
+
+def quoted(text: str) -> str:
+    """Quote a user's `text` for a message, shortened if it is long."""
+    return repr(text if len(text) <= 30 else text[:27] + "...")
+
+
+def whole_number(text: str) -> int:
+    """Read `text` as a whole number, however people write one.
+
+    >>> {whole_number(text) for text in ("1000", "1,000", "1_000", "1e3", "$1000", "1000.00")}
+    {1000}
+    """
+    digits = text.strip().removeprefix("$").lstrip()
+    if digits.isdecimal() and len(digits) <= LONGEST_NUMBER:
+        return int(digits)
+    form = r"([-+]?(?:[1-9]\d?\d?(?:,\d{3})+|\d+(?:_\d+)*))(?:\.(\d*))?(?:[eE]([-+]?\d+))?"
+    match = re.fullmatch(form, digits)
+    if re.fullmatch(r"\d{1,3}(\.\d{3})+" if match else r"\d+([.,]\d+)+", digits):
+        raise BlackjackError("it is ambiguous, so leave out the points and commas")
+    if not match:
+        raise BlackjackError("it is not a number")
+    whole, fraction, exponent = match.groups("")
+    if len(digits) > LONGEST_NUMBER or len(whole) + abs(int(exponent or 0)) > LONGEST_NUMBER:
+        raise BlackjackError(f"it has over {LONGEST_NUMBER:,} digits")
+    number, shift = int(whole.replace(",", "") + fraction), int(exponent or 0) - len(fraction)
+    number, remainder = divmod(number * 10 ** max(shift, 0), 10 ** max(-shift, 0))
+    if remainder:
+        raise BlackjackError("it is not a whole number")
+    return number
+
+
+class Console:
+    """Where prompts go, and where answers come from: a keyboard, or a script."""
+
+    def __init__(self, source: TextIO, out: TextIO, strict: bool = False) -> None:
+        """Read from `source` and write to `out`. When `strict`, any wrong answer ends the run."""
+        self.out = out  # where text goes
+        self.keyboard = source.isatty()  # whether answers are typed live
+        self.strict = strict  # whether a refused or unread answer ends the run
+        self.line_number = 0  # how many lines have been read
+        self._source = source  # where answers come from
+
+    def ask(self, prompt: str) -> str:
+        """Show `prompt` and return the answer. A script's answer is echoed, as if typed."""
+        self.out.write(prompt)
+        try:
+            self.out.flush()
+            answer = self._next_answer()
+        except (BlackjackError, KeyboardInterrupt):
+            self.out.write("\n")
+            raise
+        if not self.keyboard:
+            self.out.write(printable(answer) + "\n")
+        return answer
+
+    def finish(self) -> None:
+        """When strict, refuse a script that has answers left."""
+        if self.strict and not self.keyboard:
+            with suppress(EndOfInput):
+                answer = quoted(self._next_answer())
+                raise BlackjackError(f"line {self.line_number}: {answer} was left unread")
+
+    def _next_answer(self) -> str:
+        """Return the next line without its padding and comment. A script's blanks are skipped."""
+        while True:
+            answer = self._next_line().partition("#")[0].replace("\ufeff", "").strip()
+            if answer or self.keyboard:
+                return answer
+
+    def _next_line(self) -> str:
+        """Return the next line, if it is text of a reasonable length."""
+        self.line_number += 1
+        try:
+            line = self._source.readline(LONGEST_LINE + 1)
+            line.encode()  # fails on the bytes that could not be decoded
+        except UnicodeError:
+            fault = "is not UTF-8: save the script as UTF-8"
+        except OSError as error:
+            fault = f"cannot be read: {error}"
+        else:
+            if not line:
+                raise EndOfInput("the input ended in the middle of a game")
+            if len(line.rstrip("\n")) <= LONGEST_LINE:
+                return line
+            fault = f"has over {LONGEST_LINE:,} characters: give one answer a line"
+        raise BlackjackError(f"line {self.line_number} of the input {fault}")
+
+
+# ==== Terminal: reports ===========================================================================
+
+
+def width_of(text: str) -> int:
+    """Return how many columns `text` takes on a screen."""
+    if "\x1b" in text:
+        text = re.sub(r"\x1b\[[\d;]*m", "", text)
+    if text.isascii():
+        return len(text)
+    wide = sum(unicodedata.east_asian_width(char) in "WF" for char in text)
+    return len(text) + wide - sum(unicodedata.category(char) in ("Mn", "Cf") for char in text)
+
+
+def pad(text: str, width: int) -> str:
+    """Fill `text` out to `width` columns."""
+    return text + " " * (width - width_of(text))
+
+
+def fold(pieces: Iterable[str], width: int, indent: str = "", gap: str = " ") -> list[str]:
+    """Join `pieces` with `gap` into lines that fit `width`; all but the first have `indent`."""
+    first, *rest = pieces
+    lines = [first]
+    for piece in rest:
+        if width_of(lines[-1] + gap + piece) <= width:
+            lines[-1] += gap + piece
+        else:
+            lines[-1] = lines[-1].rstrip()
+            lines.append(indent + piece)
+    return lines
+
+
+def grid(rows: Sequence[Sequence[str]], align: str, width: int) -> list[str]:
+    """Set `rows`, headings first, in columns that `align` marks < or >, or as lists if too wide."""
+    sizes = [max(map(width_of, column)) for column in zip(*rows)]
+    lines = []
+    if sum(sizes) + 2 * (len(sizes) - 1) > width:
+        for name, *cells in rows[1:]:
+            labelled = [f"{heading} {cell}" for heading, cell in zip(rows[0][1:], cells)]
+            lines += fold([f"{name}:", *labelled], width, indent="    ", gap="  ")
+        return lines
+    for row in rows:
+        cells = [
+            pad(cell, size) if side == "<" else pad("", size - width_of(cell)) + cell
+            for cell, size, side in zip(row, sizes, align)
+        ]
+        lines.append("  ".join(cells).rstrip())
+    return lines
+
+
+def counted(number: int, noun: str) -> str:
+    """Write `number` of `noun`: 1 deck, 2 decks."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def count_report(game: Game) -> list[str]:
+    """Describe the unseen cards of `game`, and what a card counter makes of them."""
+    shoe, unseen = game.shoe, game.unseen()
+    if not isinstance(shoe, Shoe):
+        return ["There is nothing to count: each card from 1 to 11 is always equally likely."]
+    # Hi-Lo adds one for each low card seen and takes one off for each high card. A whole shoe
+    # balances, so the count is also the surplus of high cards among those unseen.
+    running = sum(n * ((RANKS[rank] >= 10) - (RANKS[rank] <= 6)) for rank, n in unseen.items())
+    spare = max(0, len(shoe) - shoe.reserve)
+    return [
+        "Unseen: " + " ".join(f"{rank}:{count}" for rank, count in unseen.items()),
+        f"{counted(spare, 'card')} left before the next shuffle"
+        f" ({len(shoe):,} in the shoe, reserve {shoe.reserve:,})",
+        f"Hi-Lo: running count {running:+}, true count "
+        f"{running * len(DECK) / max(1, sum(unseen.values())):+.1f}",
+    ]
+
+
+class History:
+    """A seat's record and the course of its fortunes, in memory that does not grow."""
+
+    SAMPLES = 20  # the most points in the sparkline
+    BARS = "▁▂▃▄▅▆▇█"  # its heights
+
+    def __init__(self) -> None:
+        """Start with no games."""
+        self.record = Record()  # what the games add up to
+        self._nets = [0]  # the net gain after every _stride games
+        self._stride = 1  # doubles whenever the samples fill up
+
+    def add(self, outcome: Outcome, bet: int) -> None:
+        """Note a game with this `outcome` and `bet`."""
+        self.record = self.record.plus(Record.of(outcome, bet))
+        if self.record.games % self._stride == 0:
+            self._nets.append(self.record.net)
+            if len(self._nets) > self.SAMPLES:
+                self._nets, self._stride = self._nets[::2], 2 * self._stride
+
+    def sparkline(self) -> str:
+        """Draw the net gain from the start until now."""
+        nets = self._nets[:-1] if self.record.games % self._stride == 0 else self._nets
+        nets = [*nets, self.record.net]
+        low, span = min(nets), max(nets) - min(nets) or 1
+        return "".join(self.BARS[(net - low) * (len(self.BARS) - 1) // span] for net in nets)
+
+
+def summary_report(histories: dict[Seat, History], betting: bool, width: int) -> list[str]:
+    """Tabulate the seats' `histories` within `width`. Without `betting`, a game is worth 1."""
+    figures = ("games", "wins", "draws", "losses", "blackjacks", "busts")
+    rows = [["seat", *figures, "net", "funds" if betting else "score"]]
+    for seat, history in histories.items():
+        counts = [f"{getattr(history.record, figure):,}" for figure in figures]
+        rows.append(
+            [printable(seat.name), *counts, f"{history.record.net:+,}", history.sparkline()]
+        )
+    return grid(rows, "<>>>>>>><", width)
+
+
+def simulation_report(setup: Setup, records: Sequence[Record], width: int) -> list[str]:
+    """Tabulate the `records` of the seats in `setup` within `width`, and name the best."""
+    low = min(record.rate - record.margin for record in records)
+    high = max(record.rate + record.margin for record in records)
+    steps = 16  # the length of the scale that the bars share
+
+    def bar(record: Record) -> str:
+        ends = (record.rate - record.margin, record.rate, record.rate + record.margin)
+        left, middle, right = (round((end - low) / (high - low) * steps) for end in ends)
+        return " " * left + "─" * (middle - left) + "●" + "─" * (right - middle)
+
+    scale = f"{low:+.1%}".ljust(steps // 2) + f"{high:+.1%}".rjust(steps // 2 + 1)
+    rows = [["seat", "kind", "wins", "draws", "losses", "return", "margin", scale]]
+    for (name, kind), record in zip(setup.seats, records):
+        counts = [f"{count:,}" for count in (record.wins, record.draws, record.losses)]
+        figures = [f"{record.rate:+.2%}", f"±{record.margin:.2%}", bar(record)]
+        rows.append([printable(name), printable(kind), *counts, *figures])
+    lines = grid(rows, "<<>>>>><", width)
+    best = [printable("{} ({})".format(*setup.seats[place])) for place in contenders(records)]
+    if len(best) > 1:
+        others = f" and {len(best) - 5:,} more" if len(best) > 5 else ""
+        lines.append(f"Best seat: too close to call among {', '.join(best[:5])}{others}")
+    elif len(records) > 1:
+        lines.append(f"Best seat: {best[0]}")
+    return lines
+
+
+# ==== Terminal: styles ============================================================================
+
+
+class Display(NamedTuple):
+    """What the user has asked to see."""
+
+    show_shoe: bool = False  # the order after every shuffle
+    odds: bool = False  # the next card's odds before each person's decision
+    summary: bool = False  # each seat's record at the end
+    auto: bool = False  # whether this is an automatic run, whose games are numbered
+    games: int | None = None  # how many games there will be, if that is known
+
+
+class Style(Observer):
+    """A way to show a game and to put its questions. On its own, it shows only what is asked for."""
+
+    width = UNLIMITED_WIDTH  # the columns that reports may use
+
+    def __init__(self, console: Console, display: Display) -> None:
+        """Show on `console` what `display` asks for."""
+        self.console = console  # where text goes and answers come from
+        self.display = display  # what to show
+        self.outcomes: dict[Seat, Outcome] = {}  # how this game has ended for each seat so far
+
+    def table_opened(self, game: Game) -> None:
+        """Start a history for each seat of `game`."""
+        self.game = game  # what is being shown
+        self.histories = {seat: History() for seat in game.seats}  # for the summary
+        self.names = {seat: printable(seat.name) for seat in (*game.seats, game.dealer)}  # to show
+
+    def shuffled(self) -> None:
+        """List the new order, if asked to."""
+        if self.display.show_shoe:
+            self.say(*self.shoe_listing())
+
+    def game_started(self) -> None:
+        """Forget the last game's outcomes."""
+        self.outcomes = {}
+
+    def settled(self, seat: Seat, outcome: Outcome) -> None:
+        """Note the `outcome` for `seat`."""
+        self.outcomes[seat] = outcome
+        self.histories[seat].add(outcome, seat.bet)
+
+    def game_abandoned(self) -> None:
+        """Say that the game is off."""
+        self.say("— game abandoned: open bets are returned —")
+
+    def out_of_funds(self) -> None:
+        """Say why the run ends."""
+        self.say("All players are out of funds.")
+
+    def close(self) -> None:
+        """End with the summary, if asked to."""
+        if self.display.summary:
+            self.say("— summary —", *self.summary())
+
+    def summary(self) -> list[str]:
+        """Return each seat's record."""
+        return summary_report(self.histories, self.game.rules.betting, self.width)
+
+    def shoe_listing(self) -> list[str]:
+        """Return the shoe's order, as the assignment prints it."""
+        shoe = self.game.shoe
+        assert isinstance(shoe, Shoe)  # nothing else is ever shuffled
+        rows = [" ".join(map(str, shoe.order[n : n + 26])) for n in range(0, len(shoe.order), 26)]
+        return [f"{shoe.decks} decks of cards in random order:", *rows]
+
+    def remark(self, seat: Seat, hand: Hand) -> list[str]:
+        """Return the line, if any, that the player at `seat` says of the last card in `hand`."""
+        words = seat.player.remark(hand)
+        return [f'{self.names[seat]}: "{printable(words)}"'] if words else []
+
+    def say(self, *lines: str) -> None:
+        """Show `lines`."""
+        self.console.out.write("\n".join(lines) + "\n")
+
+    def say_odds(self, seat: Seat, odds: Odds) -> None:
+        """Show the `odds` for the next card at `seat`."""
+        chances = ", ".join(f"{name} {chance:.1%}" for name, chance in odds._asdict().items())
+        self.say(f"{self.names[seat]}: next card: {chances}")
+
+    def before_move(self, seat: Seat, odds: Odds) -> None:
+        """Prepare the person at `seat` to decide on a card with these `odds`."""
+        if self.display.odds:
+            self.say_odds(seat, odds)
+
+    def ask(self, prompt: str) -> str:
+        """Show `prompt`, and return the answer."""
+        return self.console.ask(prompt)
+
+    def bet_prompt(self, seat: Seat, funds: int) -> str:
+        """Word the request for a bet from `seat`, which has `funds`."""
+        return f"{self.names[seat]}: place bet (max={funds}) >>> "
+
+    def move_prompt(self, seat: Seat) -> str:
+        """Word the request for a decision from `seat`."""
+        return f"{self.names[seat]}:{seat.hand} hit or stand? >>> "
+
+    def again_prompt(self) -> str:
+        """Word the offer of another game."""
+        return "*** another game? "
+
+
+class PlainStyle(Style):
+    """The running commentary of the assignment's sample runs."""
+
+    BETS = "— place your bets —"  # the headings; each is printed with the first line under it
+    MOVES = "— hit or stand for players —"
+    _heading = ""  # the heading last printed in this game
+
+    def _under(self, heading: str, *lines: str) -> None:
+        """Show `lines`, after `heading` unless they are already under it."""
+        if heading != self._heading:
+            self._heading, lines = heading, (heading, *lines)
+        if lines:
+            self.say(*lines)
+
+    def _gets_card(self, seat: Seat, hand: Hand) -> list[str]:
+        """Describe `seat` getting the last card of `hand`."""
+        line = f"{self.names[seat]}: gets a card -> {hand.cards[-1]} {hand}"
+        return [line, *self.remark(seat, hand)]
+
+    def shuffled(self) -> None:
+        """Announce every shuffle but the first."""
+        if self.game.number:
+            self.say("— the cards are shuffled —")
+        super().shuffled()
+
+    def game_started(self) -> None:
+        """Number the game, in an automatic run."""
+        super().game_started()
+        self._heading = ""
+        if self.display.auto:
+            self.say(f"====== auto game {self.game.number} ========")
+
+    def bet_prompt(self, seat: Seat, funds: int) -> str:
+        """Put the request under its heading."""
+        self._under(self.BETS)
+        return super().bet_prompt(seat, funds)
+
+    def bet_placed(self, seat: Seat) -> None:
+        """Show a bot's bet as if it had been typed."""
+        if seat.kind != HUMAN and not (self.display.auto or self.game.fixed_bet):
+            self.say(f"{self.bet_prompt(seat, seat.funds)}{seat.bet}")
+
+    def hands_dealt(self, seats: list[Seat]) -> None:
+        """Tell the deal card by card."""
+        dealer, lines = self.game.dealer, []
+        for seat in (*seats, dealer):
+            lines += self._gets_card(seat, Hand.of(seat.hand.cards[0]))
+        for seat in seats:
+            lines += self._gets_card(seat, seat.hand)
+        hidden = f"Dealer: gets a card -> X:xx ({dealer.hand.names}, hidden)"
+        self._under("— everyone gets 2 cards —", *lines, hidden)
+
+    def before_move(self, seat: Seat, odds: Odds) -> None:
+        """Put the decision under its heading."""
+        self._under(self.MOVES)
+        super().before_move(seat, odds)
+
+    def decided(self, seat: Seat, hit: bool) -> None:
+        """Show a bot's move as if it had been typed."""
+        if seat.kind != HUMAN:
+            self._under(self.MOVES, self.move_prompt(seat) + ("hit" if hit else "stand"))
+
+    def card_drawn(self, seat: Seat) -> None:
+        """Show the dealer's card. A player's appears in its next prompt or its result."""
+        if lines := (self._gets_card if seat is self.game.dealer else self.remark)(seat, seat.hand):
+            self.say(*lines)
+
+    def hidden_card_shown(self) -> None:
+        """Show the dealer's two cards."""
+        heading = "— resolve the game with the remaining players —"
+        self._under(heading, f"Dealer now has cards {self.game.dealer.hand}")
+
+    def settled(self, seat: Seat, outcome: Outcome) -> None:
+        """Show the `outcome` for `seat`."""
+        super().settled(seat, outcome)
+        self._show_result(seat, outcome)
+
+    def _show_result(self, seat: Seat, outcome: Outcome) -> None:
+        """Say what `seat` wins or loses by `outcome`."""
+        name, cards = self.names[seat], seat.hand.names
+        if outcome is BLACKJACK:
+            heading = "— winning outright by blackjack —"
+            self._under(heading, f"{name}: wins {seat.bet} with Blackjack ({cards})")
+        elif outcome is DRAW:
+            self.say(f"{name}: draws with the dealer.")
+        else:
+            self.say(f"{name}: {'wins' if outcome is WIN else 'lost'} {seat.bet} with ({cards})")
+
+    def game_ended(self) -> None:
+        """Show the funds."""
+        self._show_funds()
+
+    def game_abandoned(self) -> None:
+        """Say that the game is off, and show any funds."""
+        super().game_abandoned()
+        if self.game.rules.betting:
+            self._show_funds()
+
+    def _show_funds(self) -> None:
+        """Show what each seat has, the dealer's last."""
+        funds = [f"{name} ($): {seat.funds}" for seat, name in self.names.items()]
+        self.say("— display remaining funds —", *funds)
+
+
+class NoBetsStyle(PlainStyle):
+    """The plain style for a game without bets, as the second assignment asks for it."""
+
+    def hands_dealt(self, seats: list[Seat]) -> None:
+        """Show all the hands, with X for the hidden card."""
+        lines = []
+        for seat in seats:
+            lines.append(f"{self.names[seat]}: {seat.hand}")
+            lines += self.remark(seat, Hand.of(seat.hand.cards[0])) + self.remark(seat, seat.hand)
+        self._under("— the hands —", *lines, f"Dealer: ({self.game.dealer.hand.names}, X)")
+
+    def _show_result(self, seat: Seat, outcome: Outcome) -> None:
+        """Announce a bust. Other results wait for the list of winners."""
+        if outcome is BUST:
+            self._under(self.MOVES, f"{self.names[seat]}: busts with {seat.hand}")
+
+    def game_ended(self) -> None:
+        """List the winners and their hands."""
+        winners = [seat for seat in self.game.seats if self.outcomes[seat].payout > 0]
+        lines = [f"{self.names[seat]}: {seat.hand}" for seat in winners]
+        self.say("— the winners —", *lines or ["Nobody beat the dealer."])
+
+
+class JsonStyle(Style):
+    """One line of JSON for each finished game. All other text goes to stderr."""
+
+    def __init__(self, console: Console, display: Display) -> None:
+        """Keep the output of `console` for JSON alone."""
+        import json
+
+        super().__init__(console, display)
+        self._encode = json.dumps  # turns a game into a line
+        self._out, console.out = console.out, sys.stderr  # where those lines go
+
+    def before_move(self, seat: Seat, odds: Odds) -> None:
+        """Name the up card, which nothing else in this style would show in time."""
+        self.say(f"Dealer shows {self.game.dealer.hand.names}")
+        super().before_move(seat, odds)
+
+    def ask(self, prompt: str) -> str:
+        """Let a program see all the finished games before it answers."""
+        self._out.flush()
+        return super().ask(prompt)
+
+    def game_ended(self) -> None:
+        """Write the game. Seats that sat out are not in it."""
+
+        def holding(seat: Seat) -> dict[str, object]:
+            return {"cards": [str(card) for card in seat.hand.cards], "total": seat.hand.total}
+
+        seats = [
+            {"name": seat.name, "kind": seat.kind, "bet": seat.bet, **holding(seat)}
+            | {"result": outcome.name, "net": seat.bet * outcome.payout, "funds": seat.funds}
+            for seat in self.game.seats
+            if (outcome := self.outcomes.get(seat))
+        ]
+        dealer = {**holding(self.game.dealer), "funds": self.game.dealer.funds}
+        line = self._encode({"game": self.game.number, "dealer": dealer, "seats": seats})
+        self._out.write(line + "\n")
+
+
+class Screen:
+    """A terminal's window, redrawn from its top. Where that cannot be done, pictures follow on."""
+
+    COLOURS = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33}  # their escape codes
+
+    def __init__(self, out: TextIO) -> None:
+        """Draw on `out`, with whatever it is capable of."""
+        self.live = out.isatty() and os.environ.get("TERM") != "dumb" and self._obeys_escapes()
+        self._out = out  # where pictures go
+        self._coloured = self.live and not os.environ.get("NO_COLOR")  # whether to paint
+        self._shown: list[str] = []  # the last picture
+
+    @staticmethod
+    def _obeys_escapes() -> bool:
+        """Say whether escape codes work. A Windows console is asked to obey them until exit."""
+        if sys.platform == "win32":
+            import atexit
+            import ctypes
+
+            kernel, mode = ctypes.windll.kernel32, ctypes.c_ulong()
+            stdout, virtual_terminal = ctypes.c_void_p(kernel.GetStdHandle(-11)), 4
+            if not kernel.GetConsoleMode(stdout, ctypes.byref(mode)):
+                return False
+            atexit.register(kernel.SetConsoleMode, stdout, mode.value)
+            return bool(kernel.SetConsoleMode(stdout, mode.value | virtual_terminal))
+        return True
+
+    @staticmethod
+    def size(out: TextIO) -> tuple[int, int]:
+        """Return the columns and rows of `out`. A file has 80 by 24, so that it can be diffed."""
+        from shutil import get_terminal_size
+
+        columns, rows = get_terminal_size() if out.isatty() else (80, 24)
+        return columns - 1, rows - 1  # some terminals wrap at the last column; Enter takes a row
+
+    def paint(self, text: str, colour: str) -> str:
+        """Return `text` in `colour`, where colour is allowed."""
+        return f"\x1b[{self.COLOURS[colour]}m{text}\x1b[0m" if self._coloured else text
+
+    def turn_page(self) -> None:
+        """Push all that is on the screen into the scrollback, leaving no gap there."""
+        if self.live:
+            self._out.write("\n" * self.size(self._out)[1])
+
+    def show(self, lines: list[str]) -> None:
+        """Show `lines` in place of the last picture."""
+        if self.live:
+            self._out.write("\x1b[H" + "".join(line + "\x1b[K\n" for line in lines) + "\x1b[J")
+        elif lines != self._shown:
+            self._out.write("\n" + "".join(line + "\n" for line in lines))
+        self._shown = lines
+
+    def pause(self, seconds: float) -> None:
+        """Leave the picture up for `seconds`, if someone is watching."""
+        if self.live:
+            self._out.flush()
+            time.sleep(seconds)
+
+
+class Place(NamedTuple):
+    """What the table style has to show for one seat, ready to be laid out."""
+
+    title: str  # its name, and the marker if it is to play
+    funds: str  # its money
+    bet: str  # its bet
+    cards: Sequence[Card | None]  # its cards, with None for one that is face down
+    total: str  # what they count
+    status: str  # its move, or its result and the reason
+
+
+class Layout:
+    """Arranges places as lines of text for a window."""
+
+    def __init__(self, screen: Screen, width: int) -> None:
+        """Use the colours of `screen`, and at most `width` columns."""
+        self._paint = screen.paint
+        self._width = width
+
+    def fit(self, places: list[Place], height: int) -> list[str]:
+        """Draw `places` in the handsomest way that fits the width and, if it can, `height`."""
+        if 3 * len(places) <= height and self._width >= 60:
+            lines = self._boxes(places)
+            if max(map(width_of, lines)) <= self._width:
+                return lines
+        lines = self._rows(places)
+        if max(map(width_of, lines)) <= self._width:
+            return lines
+        return [line for place in places for line in self._folded(place)]
+
+    def _face(self, card: Card | None, size: int = 0) -> str:
+        """Write `card` with its suit's symbol, in at least `size` columns."""
+        if card is None:
+            return self._paint("▒" * (size or 2), "dim")
+        symbol = SUITS.get(card.suit, "")
+        face = card.rank.ljust(size - 1) + symbol if symbol else card.rank.center(size)
+        return self._paint(face, "red") if card.suit in ("H", "D") else face
+
+    def _boxes(self, places: list[Place]) -> list[str]:
+        """Draw each of `places` on three rows, with its cards side by side."""
+        margin = max(16, *(width_of(f"{p.title}  {p.funds}  ") for p in places))
+        margin = max(margin, *(width_of(f"   {p.bet}  ") for p in places))
+        lines = []
+        for title, funds, bet, cards, total, status in places:
+            faces = "".join(f"│{self._face(card, 3)}│" for card in cards)
+            lines += [
+                pad(f"{title}  {funds}", margin) + "┌───┐" * len(cards),
+                pad(f"   {bet}", margin) + "  ".join(filter(None, [faces, total, status])),
+                pad("", margin) + "└───┘" * len(cards),
+            ]
+        return [line.rstrip() for line in lines]
+
+    def _rows(self, places: list[Place]) -> list[str]:
+        """Draw each of `places` on one row, in columns wide enough not to shift in most games."""
+        rows = [
+            [p.title, pad(p.funds, 5), pad(p.bet, 7), pad(" ".join(map(self._face, p.cards)), 16)]
+            + [pad(p.total, 7), p.status]
+            for p in places
+        ]
+        return grid(rows, "<<<<<<", UNLIMITED_WIDTH)
+
+    def _folded(self, place: Place) -> list[str]:
+        """Draw `place` without columns, on as many rows as it takes."""
+        title, funds, bet, cards, total, status = place
+        pieces = [title, funds, bet, *map(self._face, cards), total and f"= {total}"]
+        pieces += [status] if width_of(status) <= self._width - 6 else status.split()
+        return fold(filter(None, pieces), self._width, indent=" " * 5)
+
+
+class TableStyle(Style):
+    """The whole table at a glance, redrawn as the game goes."""
+
+    BEAT = 0.7  # the seconds for which a move stays up before the next
+    REMARK_ROWS = 3  # the rows under the table that are kept for the odds and remarks
+
+    def __init__(self, console: Console, display: Display) -> None:
+        """Draw on `console`. This style always has the odds and the summary."""
+        super().__init__(console, display._replace(odds=True, summary=True))
+        self._screen = Screen(console.out)  # where the table is drawn
+        self._on_page = False  # whether the table is up and still to be redrawn
+        self._read = True  # whether the last game's result has been up for long enough
+        self._notes: list[str] = []  # text to stay under the table until the next answer
+        self._remarks: list[str] = []  # what has been said in this game
+        self._odds = ""  # the odds for the decision that is being asked for
+        self._active: Seat | None = None  # whose turn it is
+        self._moves: dict[Seat, str] = {}  # the last move of each seat that is in this game
+        self.width, self._height = Screen.size(console.out)  # as last measured
+
+    def table_opened(self, game: Game) -> None:
+        """Set the pace for `game`, and greet any newcomer."""
+        super().table_opened(game)
+        self._places = {seat: place for place, seat in enumerate(game.seats)}  # for finding one
+        self._pace = 1.0  # how much of each pause to take; a long unattended run hurries
+        if any(seat.kind == HUMAN for seat in game.seats):
+            self._notes = [
+                "Get closer to 21 than the dealer without going over.",
+                "Type h to hit (take a card), s to stand, help for more, q to leave.",
+            ]
+        else:
+            self._notes = ["The bots will play. Press Ctrl-C to leave."]
+            self._pace = min(1, 10 / (self.display.games or 1))
+
+    def shuffled(self) -> None:
+        """Keep the news for the game that follows."""
+        self._let_result_be_read()
+        if self.game.number:
+            self._notes.append("The cards are shuffled.")
+        if self.display.show_shoe:
+            listing = self.shoe_listing()
+            self.say(*listing)
+            if self._screen.live:  # then the listing is about to scroll away
+                self._notes += listing if len(listing) <= 5 else ["Scroll up for the shoe's order."]
+
+    def game_started(self) -> None:
+        """Clear the table."""
+        self._let_result_be_read()
+        super().game_started()
+        self._screen.turn_page()
+        self._on_page, self._remarks, self._moves = True, [], {}
+
+    def _let_result_be_read(self) -> None:
+        """Wait before the last game leaves the screen, unless a question has held it there."""
+        if not self._read:
+            self._screen.pause(3 * self.BEAT * self._pace)
+            self._read = True
+
+    def bet_placed(self, seat: Seat) -> None:
+        """Note that `seat` is in the game."""
+        self._moves[seat] = ""
+
+    def hands_dealt(self, seats: list[Seat]) -> None:
+        """Show the opening hands of `seats`, and hear what is said about them."""
+        self._moves, self._active = dict.fromkeys(seats, ""), None
+        for seat in seats:
+            if said := self.remark(seat, Hand.of(seat.hand.cards[0])) + self.remark(
+                seat, seat.hand
+            ):
+                self._remarks += said
+                self._linger(seat, beats=2)
+
+    def decided(self, seat: Seat, hit: bool) -> None:
+        """Show whether `seat` chose to `hit`."""
+        self._moves[seat], self._odds = "hits" if hit else "stands", ""
+        if seat.kind != HUMAN:
+            self._linger(seat)
+
+    def card_drawn(self, seat: Seat) -> None:
+        """Show the new card at `seat`, unless a move or a result is about to."""
+        self._moves[seat] = "stands" if seat.hand.total == BEST_TOTAL else ""
+        said = self.remark(seat, seat.hand)
+        self._remarks += said
+        if said or seat is self.game.dealer or seat.hand.total == BEST_TOTAL:
+            self._linger(seat, beats=2 if said else 1)
+
+    def hidden_card_shown(self) -> None:
+        """Show the dealer's two cards."""
+        self._linger(self.game.dealer)
+
+    def settled(self, seat: Seat, outcome: Outcome) -> None:
+        """Show a blackjack or a bust at once. Other results appear together."""
+        super().settled(seat, outcome)
+        if outcome in (BLACKJACK, BUST):
+            self._linger(seat)
+
+    def game_ended(self) -> None:
+        """Leave the whole table on the screen, for the scrollback."""
+        self._active, self._odds, self._on_page, self._read = None, "", False, False
+        self._draw()
+        self._notes = []
+
+    def game_abandoned(self) -> None:
+        """Say that the game is off, and show any funds."""
+        self._on_page = False
+        super().game_abandoned()
+        if self.game.rules.betting:
+            funds = [f"{name} {self._money(seat.funds)}" for seat, name in self.names.items()]
+            self.say(*fold(funds, self.width, gap=" · "))
+
+    def close(self) -> None:
+        """End with the summary, below whatever is on the screen."""
+        self._on_page = False
+        self.say("")
+        super().close()
+
+    def say(self, *lines: str) -> None:
+        """Show `lines`: under the table until the next answer, if that is still being redrawn."""
+        if self._on_page and self._screen.live:
+            self._notes += lines
+        else:
+            super().say(*self._wrapped(lines))
+
+    def before_move(self, seat: Seat, odds: Odds) -> None:
+        """Put the `odds` for `seat` under the table."""
+        chances = "  ".join(f"{name} {chance:.0%}" for name, chance in odds._asdict().items())
+        self._active, self._odds = seat, f"Next card: {chances}"
+
+    def ask(self, prompt: str) -> str:
+        """Show `prompt` under the table, and return the answer."""
+        *above, last = fold(prompt.split(), self.width - 7, indent="   ")  # with room to type
+        lines = [" " + line for line in (*above, last)]
+        if self._on_page:
+            self._draw(prompt_rows=len(lines))
+        if not self.console.keyboard:  # a script would answer before anyone could look
+            self._screen.pause(self.BEAT * (3 if self._notes else 1))
+        answer = super().ask("\n".join(lines) + " ")
+        self._read = True
+        if self._screen.live:
+            self._notes = []
+        return answer
+
+    def bet_prompt(self, seat: Seat, funds: int) -> str:
+        """Ask `seat` for a bet of at most `funds`, offering its last one."""
+        self._active = seat
+        again = (
+            f", Enter for {seat.bet:,}" if self.console.keyboard and 0 < seat.bet <= funds else ""
+        )
+        return f"{self.names[seat]}, your bet? (1 to {funds:,}{again}) >>>"
+
+    def move_prompt(self, seat: Seat) -> str:
+        """Ask `seat` for a move."""
+        return f"{self.names[seat]}, hit or stand? (h, s, hint, help) >>>"
+
+    def again_prompt(self) -> str:
+        """Offer another game."""
+        return "Another game? (Enter or y, n, stats) >>>"
+
+    def _linger(self, seat: Seat, beats: int = 1) -> None:
+        """Mark `seat` and hold the picture for `beats`, or less if many others are waiting."""
+        self._active = seat
+        crowd = 1 if seat is self.game.dealer else max(1, len(self.game.seats) / 5)
+        seconds = beats * self.BEAT * self._pace / crowd
+        if self._screen.live and seconds > 0.02:  # anything briefer would be a flicker
+            self._draw()
+            self._screen.pause(seconds)
+
+    def _draw(self, prompt_rows: int = 1) -> None:
+        """Draw the table and all that goes with it, leaving `prompt_rows` below."""
+        self.width, self._height = Screen.size(self.console.out)
+        heading, notes = self._heading(), self._wrapped(self._notes)
+        odds = self._wrapped([self._odds] if self._odds else [])
+        below = max(self.REMARK_ROWS, len(notes) + len(odds)) + prompt_rows
+        lines = [*heading, "", *self._table(self._height - len(heading) - 2 - below), ""]
+        remarks = self._wrapped(self._remarks)
+        if self._on_page:  # the latest that fit; the finished game has them all
+            room = self._height - len(lines) - len(notes) - len(odds) - prompt_rows
+            remarks = remarks[max(0, len(remarks) - room) :]
+        self._screen.show(lines + remarks + notes + odds)
+
+    def _wrapped(self, texts: Iterable[str]) -> list[str]:
+        """Return `texts` as lines that fit the window."""
+        lines = [line for text in texts for line in fold(text.split(" "), self.width - 1, "  ")]
+        return [f" {line}".rstrip() for line in lines]
+
+    def _heading(self) -> list[str]:
+        """Return the lines that name the rules and the game."""
+        rules, shoe, game = self.game.rules, self.game.shoe, f"game {self.game.number:,}"
+        facts = [
+            self._screen.paint(" Blackjack", "bold"),
+            counted(shoe.decks, "deck") if isinstance(shoe, Shoe) else "cards 1 to 11",
+            f"dealer stands on {rules.dealer_stands_on}",
+            "wins pay 1:1" if rules.betting else "no bets",
+        ]
+        first, *rest = fold(facts, self.width - len(game) - 1, indent=" ", gap=" · ")
+        return (
+            [pad(first, self.width - len(game)) + game, *fold([*rest], self.width, " ", " ·")]
+            if rest
+            else [pad(first, self.width - len(game)) + game]
+        )
+
+    def _table(self, height: int) -> list[str]:
+        """Draw the seats in `height` rows. In a crowd, a game under way shows those near the play."""
+        layout, seats = Layout(self._screen, self.width), self.game.seats
+        shown = max(1, min(len(seats), height)) if self._on_page else len(seats)
+        while True:
+            start = self._places.get(self._active, 0) // shown * shown
+            near = seats[start : start + shown]
+            lines = layout.fit(
+                [self._place(seat) for seat in (self.game.dealer, *near)],
+                height if shown == len(seats) else 0,
+            )
+            if shown < len(seats):
+                lines.append(f"   (seats {start + 1:,} to {start + len(near):,} of {len(seats):,})")
+            if len(lines) <= height or shown == 1 or not self._on_page:
+                return lines
+            shown -= 1
+
+    def _place(self, seat: Seat) -> Place:
+        """Describe `seat` as it is now."""
+        game, name, hand = self.game, self.names[seat], seat.hand
+        title = self._screen.paint(f" ▶ {name}", "bold") if seat is self._active else f"   {name}"
+        funds = self._money(seat.funds) if game.rules.betting else ""
+        bet = f"bet {self._money(seat.bet)}" if seat in self._moves and seat.bet else ""
+        if seat is not game.dealer and seat not in self._moves and not seat.funds:
+            return Place(title, funds, "", (), "", self._screen.paint("out of funds", "dim"))
+        if not (game.cards_out or self.outcomes):
+            return Place(title, funds, bet, (), "", "")
+        if len(hand.cards) == 1:
+            return Place(title, funds, bet, (*hand.cards, None), "", "")
+        total = f"soft {hand.total}" if hand.soft and hand.total < BEST_TOTAL else str(hand.total)
+        status = "bust" if hand.total > BEST_TOTAL else self._moves.get(seat, "")
+        if seat in self.outcomes:
+            status = self._result(seat, self.outcomes[seat])
+        return Place(title, funds, bet, hand.cards, total, status)
+
+    def _result(self, seat: Seat, outcome: Outcome) -> str:
+        """Say what `outcome` brings `seat`, and why."""
+        mine, dealers = seat.hand.total, self.game.dealer.hand.total
+        if outcome in (BLACKJACK, BUST):
+            reason = outcome.name
+        elif dealers > BEST_TOTAL:
+            reason = "dealer busts"
+        elif mine == dealers:
+            reason = f"{mine} ties {dealers}"
+        else:
+            reason = f"{max(mine, dealers)} beats {min(mine, dealers)}"
+        verb, colour = [("draws", "yellow"), ("wins", "green"), ("loses", "red")][outcome.payout]
+        amount = f" {self._money(seat.bet)}" if seat.bet and outcome.payout else ""
+        return self._screen.paint(f"{verb}{amount}: {reason}", colour)
+
+    @staticmethod
+    def _money(amount: int) -> str:
+        """Write `amount` in dollars."""
+        return f"{'-' if amount < 0 else ''}${abs(amount):,}"
+
+
+STYLES: dict[str, type[Style]] = {"plain": PlainStyle, "table": TableStyle, "json": JsonStyle}
+
+
+# ==== Terminal: people ============================================================================
+
+
+class Dialogue:
+    """Puts questions until they are answered, and serves the commands that any prompt takes."""
+
+    HELP = (  # follows a line about the question at hand
+        "The aim: get closer to 21 than the dealer without going over.",
+        "odds, hint: the next card's chances, and the better move (on your turn)",
+        "count, stats: the unseen cards, and each seat's record",
+        "quit: leave; open bets are returned",
+    )
+
+    def __init__(self, style: Style) -> None:
+        """Talk through `style`."""
+        self.style = style  # shows the questions and the replies
+
+    def ask(self, prompt: str, advice: str, understand: Callable[[str], Choice | None]) -> Choice:
+        """Ask `prompt` until `understand` finds a choice in an answer; `advice` says what would do.
+
+        `understand` gets the answer in lower case. It refuses one by raising BlackjackError, and
+        returns None for one that it has served without ending the question.
+        """
+        refusals = 0
+        while True:
+            answer = self.style.ask(prompt)
+            if self._serve(answer.lower(), advice):
+                continue
+            try:
+                choice = understand(answer.lower())
+            except BlackjackError as fault:
+                refusals += 1
+                self._refuse(answer, str(fault), advice, refusals)
+            else:
+                if choice is not None:
+                    return choice
+
+    def _serve(self, word: str, advice: str) -> bool:
+        """Carry out `word` and return True, if it is a command; `advice` begins the help."""
+        if word in ("q", "quit", "exit"):
+            raise Quit
+        if word in ("?", "help"):
+            self.style.say(f"Now: {advice}.", *self.HELP)
+        elif word == "count":
+            self.style.say(*count_report(self.style.game))
+        elif word == "stats":
+            self.style.say(*self.style.summary())
+        else:
+            return False
+        return True
+
+    def _refuse(self, answer: str, fault: str, advice: str, refusals: int) -> None:
+        """Explain the `fault` in `answer` with `advice`, or end the run after too many `refusals`."""
+        console = self.style.console
+        if answer.lower() in ("double", "split", "insurance", "surrender"):
+            fault = "these rules have no doubling, splitting, insurance or surrender"
+        elif answer.lower() in ("odds", "hint"):
+            fault = "it needs a hand to play"
+        elif len(answer.removeprefix("$").split()) > 1:
+            fault = "give one answer a line"
+        message = f"{quoted(answer) if answer else 'Enter'} will not do: {fault}; {advice}"
+        if console.strict:
+            raise BlackjackError(f"line {console.line_number}: {message}")
+        self.style.say(f"! {message}.")
+        if refusals == MOST_REFUSALS and not console.keyboard:
+            raise BlackjackError(
+                f"line {console.line_number}: {refusals} refusals in a row: the script is out of step"
+            )
+
+    def another_game(self) -> bool:
+        """Ask whether to play on."""
+
+        def understand(word: str) -> bool:
+            if word not in ("", "y", "yes", "n", "no"):
+                raise BlackjackError("it is neither yes nor no")
+            return not word.startswith("n")
+
+        return self.ask(self.style.again_prompt(), "type y to play on or n to stop", understand)
+
+
+class HumanPlayer(Player):
+    """A person, or the script that stands in for one."""
+
+    def __init__(self, dialogue: Dialogue, place: int) -> None:
+        """Answer through `dialogue` for the seat at `place`, counting from 0."""
+        self._dialogue = dialogue
+        self._place = place
+
+    @property
+    def _seat(self) -> Seat:
+        """The seat that the prompts name."""
+        return self._dialogue.style.game.seats[self._place]
+
+    def bet(self, funds: int) -> int:
+        """Ask for a bet from 1 to `funds`."""
+
+        def understand(word: str) -> int:
+            if word in ("max", "all"):
+                return funds
+            if not word and not self._seat.bet:
+                raise BlackjackError("there is no last bet to repeat")
+            return legal_bet(whole_number(word) if word else self._seat.bet, funds)
+
+        prompt = self._dialogue.style.bet_prompt(self._seat, funds)
+        return self._dialogue.ask(prompt, "type an amount, or max to bet it all", understand)
+
+    def wants_card(self, hand: Hand, table: Table) -> bool:
+        """Ask whether to hit `hand`, giving the odds or the hint from `table` on request."""
+        style, seat = self._dialogue.style, self._seat
+
+        def understand(word: str) -> bool | None:
+            if word in ("h", "hit", "s", "stand", "stay", "pass"):
+                return word.startswith("h")
+            if word == "odds":
+                style.say_odds(seat, table.odds(hand))
+            elif word == "hint":
+                move, hit, stand = table.hint(hand)
+                returns = f"hit {hit:.4f}, stand {stand:.4f}".replace("-0.0000", "0.0000")
+                style.say(f"{style.names[seat]}: hint: {move} (expected return: {returns})")
+            else:
+                raise BlackjackError("it is not a move")
+            return None
+
+        style.before_move(seat, table.odds(hand))
+        advice = "type h to hit (take a card) or s to stand"
+        return self._dialogue.ask(style.move_prompt(seat), advice, understand)
+
+
+# ==== Command line ================================================================================
+
+MOST_DECKS = 1_000  # the limit on -d
+MOST_SEATS = 10_000  # the limit on seats in all
+SEATS_PER_DECK = 10  # with more, the reserve would not fit in the shoe
+LARGEST = 10**12  # the limit on funds, bets and numbers of games
+INTERRUPTED = 130  # the exit status after Ctrl-C
+EPILOG = f"""\
+kinds: {" ".join([HUMAN, *PLAYERS])} FILE.py:CLASS
+examples:
+  python blackjack.py -p 3 -d 2                   (or /p:3 /d:2 /s, or /a:20)
+  python blackjack.py --seed 1 --strict < script.txt
+  python blackjack.py --seats auto,basic,bold.py:Bold --simulate 100000"""  # ends the help
+
+
+class Parser(argparse.ArgumentParser):
+    """Reads the command line, in the assignment's slash forms too. Options not given are None."""
+
+    def __init__(self) -> None:
+        """Declare the options."""
+        super().__init__(
+            prog="blackjack",
+            usage="python blackjack.py [options]",
+            epilog=EPILOG,
+            formatter_class=partial(argparse.RawTextHelpFormatter, max_help_position=25, width=80),
+            add_help=False,
+            allow_abbrev=False,  # an abbreviation would break when a later option shared it
+        )
+        self._takes_value: set[str] = set()  # the options that a value follows
+        number, option = self._number, self._option
+        self._group = self.add_argument_group("the table")  # where the next options are listed
+        option("-p --players N", "human seats (1; at most 10 a deck)", number(1, MOST_SEATS))
+        option("--seats LIST", "or kinds, in order: human,even,Ann=human")
+        option("-d --decks N", "decks in the shoe (1; at most 1,000)", number(1, MOST_DECKS))
+        option("--rules NAME", f"{', '.join(RULES)} (casino)", str.lower, RULES)
+        option("--funds N", "each seat's starting funds (100)", number(1, LARGEST))
+        option("--bet N", "every seat bets N, unasked", number(1, LARGEST))
+        option("--games N", "stop after N games, unasked", number(1, LARGEST))
+        option("-a --auto N", "play N games without input", number(0, LARGEST))
+        self._group = self.add_argument_group("scripts")
+        option("--seed N", "fix the shuffles", number(0, None))
+        option("--cards LIST", 'deal these first: "S:A 10h K"')
+        option("--order LIST", "the same, as the numbers that -s prints")
+        option("--strict", "stop at a refused or unread answer")
+        self._group = self.add_argument_group("output")
+        option("--style NAME", f"{', '.join(STYLES)} (table at a terminal)", str.lower, STYLES)
+        option("-s --show-shoe", "print the order after every shuffle")
+        option("--odds", "print the next card's odds before each decision")
+        option("--summary", "print each seat's record at the end")
+        self._group.add_argument("-h", "--help", action="help", help="print this help (or /?)")
+        self._group.add_argument(
+            "--version",
+            action="version",
+            version=f"blackjack {__version__}",
+            help="print the version",
+        )
+        self._group = self.add_argument_group("comparing players")
+        option("--simulate N", "estimate returns from N silent games", number(1, LARGEST))
+        option("--jobs N", "in N processes (as many as pay)", number(1, 256))
+        option("--exact", "work out returns with no sampling")
+
+    def _option(
+        self, form: str, text: str, read: Callable[[str], object] = str, choices: Any = None
+    ) -> None:
+        """Declare the option written `form`, with help `text`; `read` and `choices` vet a value."""
+        *names, last = form.split()
+        if last.startswith("-"):
+            self._group.add_argument(*names, last, action="store_true", default=None, help=text)
+        else:
+            self._group.add_argument(*names, metavar=last, type=read, choices=choices, help=text)
+            self._takes_value.update(names)
+
+    @staticmethod
+    def _number(least: int, most: int | None) -> Callable[[str], int]:
+        """Return a reader of whole numbers from `least` to `most`."""
+
+        def read(text: str) -> int:
+            try:
+                return number_between(text, least, most)
+            except BlackjackError as fault:
+                raise argparse.ArgumentTypeError(fault) from None
+
+        return read
+
+    def read(self, words: Sequence[str]) -> argparse.Namespace:
+        """Return the options that `words` give."""
+        dashed: list[str] = []
+        for word in words:
+            is_value = dashed and dashed[-1] in self._takes_value
+            dashed.append(word if is_value else self._dashed(word))
+        return self.parse_args(dashed)
+
+    @staticmethod
+    def _dashed(word: str) -> str:
+        """Return the usual form of `word` if it is a slash option, even one mangled by Git Bash."""
+        if word.startswith("-"):
+            return word
+        if match := re.fullmatch(r"(?i)/([pdash?])|([pdas]):/", word):
+            return "-" + (match[1] or match[2]).lower().replace("?", "h")
+        if match := re.fullmatch(r"(?i)(?:/([pda])(?:[:=]|(?=\d))|([pda]):)(.+)", word):
+            return f"-{(match[1] or match[2]).lower()}={match[3]}"
+        return word
+
+    def error(self, message: str) -> NoReturn:
+        """Refuse the command line with `message`, and without the usual screen of usage."""
+        raise BlackjackError(f"{message} (--help lists the options)")
+
+
+def number_between(text: str, least: int, most: int | None) -> int:
+    """Read `text` as a whole number from `least` to `most`, or with no limit if that is None."""
+    try:
+        number = whole_number(text)
+        if number < least or (most is not None and number > most):
+            raise BlackjackError("it is out of range")
+    except BlackjackError as fault:
+        wanted = f"a whole number from {least}" + (f" to {most:,}" if most else "")
+        raise BlackjackError(f"{quoted(text)} will not do: {fault}; give {wanted}") from None
+    return number
+
+
+def refuse_ignored(options: argparse.Namespace, rules: Rules, people: bool) -> None:
+    """Refuse any of `options` that would have no effect, given the `rules` and any `people`."""
+    given = {name for name, value in vars(options).items() if value is not None}
+    for_play = "auto games funds show_shoe cards order odds summary strict"
+    conflicts = [
+        ("seats" in given, "with --seats", "players"),
+        ("cards" in given, "with --cards", "order"),
+        ("exact" in given, "with --exact", f"{for_play} simulate jobs seed bet"),
+        ("simulate" in given, "with --simulate", for_play),
+        ("simulate" not in given, "without --simulate", "jobs"),
+        ("auto" in given, "with -a", "games"),
+        (rules.endless, f"with --rules {rules.name}, which has no deck", "decks show_shoe order"),
+        (not rules.betting, f"with --rules {rules.name}, which has no bets", "bet funds"),
+        (not people, "when no person is playing", "odds"),
+    ]
+    for applies, reason, names in conflicts:
+        for name in names.split():
+            if applies and name in given:
+                flag = "--" + name.replace("_", "-")
+                raise BlackjackError(f"{flag} has no effect {reason}: leave it out")
+
+
+def read_seats(text: str, human_kind: str) -> list[tuple[str, str]]:
+    """Return the name and kind of each seat that `text` lists, with `human_kind` for a human."""
+    entries, seats = text.split(","), {}
+    if len(entries) > MOST_SEATS:
+        raise BlackjackError(f"--seats lists {len(entries):,} seats: list at most {MOST_SEATS:,}")
+    for number, entry in enumerate(entries, 1):
+        name, kind = map(str.strip, entry.split("=", 1) if "=" in entry else (f"P{number}", entry))
+        if not name:
+            raise BlackjackError(f"--seats: seat {number} has no name: write NAME=KIND, or KIND")
+        if name in seats or name.lower() == "dealer":
+            raise BlackjackError(f"--seats: the name {quoted(name)} is taken: choose another")
+        if kind.lower() in (HUMAN, *PLAYERS):
+            kind = human_kind if kind.lower() == HUMAN else kind.lower()
+        elif not kind.rpartition(":")[2].isidentifier() or ":" not in kind:
+            kinds = ", ".join([HUMAN, *PLAYERS])
+            raise BlackjackError(f"--seats: unknown player {kind!r}: use {kinds} or FILE.py:CLASS")
+        seats[name] = kind
+    return list(seats.items())
+
+
+def read_card(text: str) -> tuple[str, str]:
+    """Return the rank and the suit, if it has one, of the card written `text`."""
+    letters = str.maketrans("".join(SUITS.values()), "".join(SUITS), "\ufe0f")  # emoji's marker
+    word = text.upper().translate(letters).replace("T", "10")
+    for suit in ("", *SUITS):
+        for rank in (
+            word.removeprefix(suit).removeprefix(":" if suit else ""),
+            word.removesuffix(suit),
+        ):
+            if rank in RANKS and (rank != word or not suit):
+                return rank, suit
+    raise BlackjackError(f"{quoted(text)} is not a card: write one like S:A, AS, 10h, K or 7")
+
+
+def number_cards(words: list[str], decks: int) -> list[int]:
+    """Give each card in `words` the lowest free number in `decks` that fits; suited ones first."""
+    cards = [read_card(word) for word in words]
+    fitting: dict[tuple[str, str], deque[int]] = defaultdict(deque)
+    for number, card in enumerate(DECK * decks):
+        fitting[card.rank, card.suit].append(number)
+        fitting[card.rank, ""].append(number)
+    places: dict[int, int] = {}  # where in the list each number taken goes
+    for place in sorted(range(len(cards)), key=lambda place: not cards[place][1]):
+        numbers = fitting[cards[place]]
+        while numbers and numbers[0] in places:
+            numbers.popleft()
+        if not numbers:
+            raise BlackjackError(
+                f"more copies of {words[place]} than {counted(decks, 'deck')} can hold: add decks with -d"
+            )
+        places[numbers[0]] = place
+    return sorted(places, key=places.__getitem__)
+
+
+def read_top(options: argparse.Namespace, rules: Rules, decks: int) -> list[int]:
+    """Return the numbers of the cards that `options` put on top, given the `rules` and `decks`."""
+    flag, text = ("--cards", options.cards) if options.order is None else ("--order", options.order)
+    if text is None:
+        return []
+    words = text.replace(",", " ").split()
+    try:
+        if not words:
+            raise BlackjackError("the list is empty: name some cards, or leave it out")
+        if rules.endless:
+            return [number_between(word, 1, len(NUMBER_CARDS)) for word in words]
+        if flag == "--cards":
+            return number_cards(words, decks)
+        numbers = [number_between(word, 0, len(DECK) * decks - 1) for word in words]
+        number, times = Counter(numbers).most_common(1)[0]
+        if times > 1:
+            raise BlackjackError(f"the shoe has one card numbered {number}: list it once")
+        return numbers
+    except BlackjackError as fault:
+        raise BlackjackError(f"{flag}: {fault}") from None
+
+
+def read_setup(options: argparse.Namespace) -> Setup:
+    """Return the table that `options` describe, or refuse it."""
+    rules, decks = RULES[options.rules or CASINO.name], options.decks or 1
+    unattended = options.auto or options.simulate or options.exact
+    listed = ",".join([HUMAN] * (options.players or 1)) if options.seats is None else options.seats
+    seats = read_seats(listed, "auto" if unattended else HUMAN)
+    refuse_ignored(options, rules, people=any(kind == HUMAN for _, kind in seats))
+    if not rules.endless and len(seats) > SEATS_PER_DECK * decks:
+        needed = -(-len(seats) // SEATS_PER_DECK)
+        raise BlackjackError(
+            f"{len(seats):,} seats need at least {needed:,} decks: use -d {needed}"
+        )
+    top, seed = read_top(options, rules, decks), options.seed
+    if seed is None:
+        seed = 0 if top or options.exact else Random().randrange(10**9)
+    setup = Setup(rules, seats, decks, seed, fixed_bet=options.bet, top=top)
+    return setup._replace(funds=options.funds or setup.funds, keep_top=options.order is None)
+
+
+def run_games(options: argparse.Namespace, setup: Setup, out: TextIO) -> None:
+    """Play at the table `setup`, writing to `out` in the way that `options` ask."""
+    games = options.auto or options.games or setup.rules.games
+    console = Console(sys.stdin, out, bool(options.strict))
+    style_class = STYLES[
+        options.style or ("table" if console.keyboard and out.isatty() else "plain")
+    ]
+    if style_class is PlainStyle and not setup.rules.betting:
+        style_class = NoBetsStyle
+    switches = (options.show_shoe, options.odds, options.summary, options.auto)
+    style = style_class(console, Display(*map(bool, switches), games))
+    dialogue = Dialogue(style)
+    game = setup.new_game(style, partial(HumanPlayer, dialogue))
+    try:
+        game.play((lambda: game.number < games) if games else dialogue.another_game)
+    except (Quit, EndOfInput, KeyboardInterrupt) as ending:
+        cut_short = game.cards_out
+        game.abandon()
+        style.close()
+        if isinstance(ending, KeyboardInterrupt) or (isinstance(ending, EndOfInput) and cut_short):
+            raise
+    else:
+        style.close()
+    out.flush()
+    console.finish()
+
+
+def run_simulation(options: argparse.Namespace, setup: Setup, out: TextIO) -> None:
+    """Simulate the table `setup`, and write to `out` the figures for the games that finish."""
+    simulation = Simulation(setup, options.simulate)
+    try:
+        with closing(simulation.run(options.jobs)) as progress:
+            show_progress(progress, options.simulate)
+    except KeyboardInterrupt:
+        write_simulation(options, setup, simulation.records, out)
+        raise
+    write_simulation(options, setup, simulation.records, out)
+
+
+def show_progress(progress: Iterator[int], games: int) -> None:
+    """Follow the `progress` of `games` games, on stderr if that is a terminal."""
+    start = shown = time.monotonic()
+    line = ""
+    try:
+        for done in progress:
+            if (now := time.monotonic()) - shown > 0.5 and sys.stderr.isatty():
+                minutes, seconds = divmod(round((now - start) * (games - done) / done), 60)
+                line = f"{done / games:4.0%} done, {minutes:,}:{seconds:02} left".ljust(len(line))
+                print(f"\r{line}", end="", file=sys.stderr, flush=True)
+                shown = now
+    finally:
+        if line:  # the two extra spaces cover a ^C
+            print("\r" + " " * (len(line) + 2), end="\r", file=sys.stderr, flush=True)
+
+
+def write_simulation(
+    options: argparse.Namespace, setup: Setup, records: list[Record], out: TextIO
+) -> None:
+    """Write to `out` the `records` of the seats in `setup`, in the style that `options` ask."""
+    games = records[0].games
+    if options.style == "json":
+        seats = [
+            {"name": name, "kind": kind, "wins": r.wins, "draws": r.draws, "losses": r.losses}
+            | {"return": round(r.rate, 6), "margin": round(r.margin, 6)}
+            for (name, kind), r in zip(setup.seats, records)
+            if games
+        ]
+        write_json({"games": games, "seed": setup.seed, "seats": seats}, out)
+    else:
+        title = f"{counted(games, 'game')}, {describe(setup)}: returns with 95% margins"
+        lines = simulation_report(setup, records, UNLIMITED_WIDTH) if games else []
+        print(title, *lines, sep="\n", file=out)
+
+
+def run_exact(options: argparse.Namespace, setup: Setup, out: TextIO) -> None:
+    """Write to `out` the exact return of each seat in `setup`, in the style that `options` ask."""
+    kinds = dict.fromkeys(kind for _, kind in setup.seats)
+    returns = {kind: exact_return(kind, setup.rules, setup.decks) for kind in kinds}
+    if options.style == "json":
+        seats = [{"name": n, "kind": k, "return": round(returns[k], 6)} for n, k in setup.seats]
+        write_json({"seats": seats}, out)
+    else:
+        rows = [(printable(n), printable(k), f"{returns[k]:+.6f}") for n, k in setup.seats]
+        lines = grid([("seat", "kind", "return"), *rows], "<<>", UNLIMITED_WIDTH)
+        print(f"One game alone, {describe(setup)}: exact returns", *lines, sep="\n", file=out)
+
+
+def describe(setup: Setup) -> str:
+    """Name the rules and the shoe of `setup`."""
+    shoe = "" if setup.rules.endless else f", {counted(setup.decks, 'deck')}"
+    return f"{setup.rules.name} rules{shoe}"
+
+
+def write_json(value: object, out: TextIO) -> None:
+    """Write `value` to `out` as one line of JSON."""
+    import json
+
+    out.write(json.dumps(value) + "\n")
+
+
+def prepare_streams() -> None:
+    """Make the standard streams UTF-8, with the same line ends on every platform."""
+    sys.stdin, sys.stderr = sys.stdin or io.StringIO(), sys.stderr or io.StringIO()  # if closed
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8", errors="surrogateescape", newline=None)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    if sys.stdout is None:
+        raise OSError(errno.EBADF, "stdout is closed")
+
+
+def complain(message: object) -> None:
+    """Write `message` on stderr, if that can be done."""
+    with suppress(OSError):
+        print(f"blackjack: {printable(str(message))}", file=sys.stderr)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run with the arguments `argv`, or else those of the process, and return the exit status."""
+    status, picked_seed, out = 0, None, sys.stdout
+    try:
+        prepare_streams()
+        try:
+            options = Parser().read(sys.argv[1:] if argv is None else argv)
+            options.auto = options.auto or None  # -a 0 is off
+            setup = read_setup(options)
+            if options.seed is None and not (setup.top or options.exact):
+                picked_seed = setup.seed
+            run = run_exact if options.exact else run_simulation if options.simulate else run_games
+            with redirect_stdout(sys.stderr if options.style == "json" else out):  # guests' prints
+                run(options, setup, out)
+        finally:
+            out.flush()
+    except SystemExit:  # after --help or --version
+        pass
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    except BlackjackError as error:
+        complain(error)
+        status = error.status
+    except OSError as error:
+        if out:  # Python flushes at exit, and must not fail again then
+            os.dup2(os.open(os.devnull, os.O_WRONLY), out.fileno())
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows calls a broken pipe EINVAL
+            complain(f"cannot write the output: {error.strerror}")
+        return 1
+    if picked_seed is not None:
+        complain(f"to repeat this run, add --seed {picked_seed}")
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())

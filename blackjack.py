@@ -22,26 +22,30 @@ from __future__ import annotations
 
 import argparse
 import errno
+import gc
 import io
 import os
 import re
 import sys
 import time
-import unicodedata
 from abc import ABC, abstractmethod
-from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, redirect_stdout, suppress
+from collections import defaultdict, deque, namedtuple
 from functools import cache, cached_property, lru_cache, partial, reduce
-from itertools import accumulate, islice
-from math import floor, fsum, perm, sqrt
-from operator import add
+from itertools import accumulate, islice, pairwise
+from math import ceil, floor, fsum, perm, sqrt
+from operator import add, itemgetter
 from random import Random
-from types import ModuleType
-from typing import Any, NamedTuple, NoReturn, TextIO, TypeVar
 
-# Modules that few runs need (json, shutil, signal, the process pool) are imported where they are
-# used, so that a game starts at once.
+# So that a game starts at once, modules that few runs need are imported where they are used, and
+# `typing` is imported only by type checkers (hence namedtuple, and not NamedTuple or dataclass).
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator, Sequence
+    from typing import Any, NoReturn, TextIO, TypeVar
+
+    Choice = TypeVar("Choice")  # what an answer is understood to mean
+    # A seat as it is drawn: its title, funds, bet, cards (None if face down), total and status.
+    Place = tuple[str, str, str, Sequence["Card | None"], str, str]
 
 __all__ = ["Card", "Dealer", "Game", "Hand", "Observer", "Player", "Rules", "Seat", "Shoe", "Table"]
 __version__ = "1.0.0"
@@ -60,29 +64,53 @@ SUITS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}  # each suit's letter a
 RANKS = {"A": 11, **{str(n): n for n in range(2, 11)}, "J": 10, "Q": 10, "K": 10}  # and values
 
 
-class Card(NamedTuple):
-    """A playing card."""
+class Card:
+    """A playing card. It never changes, and equal cards are one object, so lookups are quick.
 
+    >>> Card("A", "S"), Card("A", "S").value, Card("A", "S") == DECK[0]
+    (S:A, 11, True)
+    """
+
+    __slots__ = ("rank", "suit", "value", "name")
     rank: str  # "A", "2" to "10", "J", "Q" or "K"; a number card's rank is its number
-    suit: str  # "S", "H", "D" or "C"; a number card has none
+    suit: str  # "S", "H", "D" or "C"; a number card's is ""
     value: int  # what it counts, an ace as 11
+    name: str  # how the assignments write it
 
-    def __str__(self) -> str:
-        """Write the card as the assignment does: S:A."""
-        return f"{self.suit}:{self.rank}" if self.suit else self.rank
+    @cache  # type: ignore[misc]  # mypy cannot follow a decorated constructor
+    def __new__(cls, rank: str, suit: str, /) -> Card:
+        """Return the card of this `rank` and `suit`."""
+        card = super().__new__(cls)
+        value, name = (RANKS[rank], f"{suit}:{rank}") if suit else (int(rank), rank)
+        for field, content in zip(cls.__slots__, (rank, suit, value, name)):
+            object.__setattr__(card, field, content)
+        return card
+
+    def __setattr__(self, field: str, content: object = None) -> NoReturn:
+        """Refuse any change to `field`."""
+        raise AttributeError(f"a card's {field} cannot be changed")
+
+    __delattr__ = __setattr__
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Let a copy be the card itself."""
+        return Card, (self.rank, self.suit)
+
+    def __repr__(self) -> str:
+        """Return the card's name."""
+        return self.name
 
 
-# A deck in the assignment's order, in which card number n is DECK[n % 52].
-DECK = tuple(Card(rank, suit, value) for rank, value in RANKS.items() for suit in SUITS)
-NUMBER_CARDS = {n: Card(str(n), "", n) for n in range(1, 12)}  # the cards of the simple game
+DECK = tuple(Card(rank, suit) for rank in RANKS for suit in SUITS)  # card n is DECK[n % 52]
+NUMBER_CARDS = tuple(Card(str(n), "") for n in range(1, 12))  # the cards of the simple game
 
 
 class Hand:
     """The cards that someone holds. A hand never changes: taking a card makes a new one.
 
-    >>> ace, six, ten = DECK[0], DECK[20], DECK[36]
-    >>> print(Hand.of(ace, six), "then", Hand.of(ace, six).plus(ten))
-    (S:A, S:6 -> 17) then (S:A, S:6, S:10 -> 17)
+    >>> hand = Hand().plus(Card("A", "S")).plus(Card("6", "H"))
+    >>> print(hand, "then", hand.plus(Card("K", "D")))
+    (S:A, H:6 -> 17) then (S:A, H:6, D:K -> 17)
     """
 
     __slots__ = ("_cards", "_soft", "_total")
@@ -92,12 +120,6 @@ class Hand:
         self._cards = cards
         self._total = total
         self._soft = soft
-
-    @staticmethod
-    @lru_cache(maxsize=4096)  # room for every opening hand, so that each is added up only once
-    def of(*cards: Card) -> Hand:
-        """Return the hand that holds `cards`."""
-        return reduce(Hand.plus, cards, Hand())
 
     def plus(self, card: Card) -> Hand:
         """Return this hand with `card` added. An ace counts 11 unless that busts the hand."""
@@ -126,15 +148,24 @@ class Hand:
     @property
     def names(self) -> str:
         """The cards as text: S:A, S:6."""
-        return ", ".join([str(card) for card in self.cards])
+        return ", ".join([card.name for card in self.cards])
 
     def __str__(self) -> str:
         """Write the cards and their total as the assignment does."""
         return f"({self.names} -> {self._total})"
 
 
-NO_CARDS = Hand()  # what everyone starts with
-opening = cache(Hand.plus)  # for a hand's first two cards, whose few sums are worth remembering
+class Openings(dict[Hand, dict[Card, Hand]]):
+    """Remembers hand.plus(card) as [hand][card], for the few hands that every deal goes through."""
+
+    def __missing__(self, hand: Hand) -> dict[Card, Hand]:
+        """Work out what each card makes of `hand`, the first time that it is needed."""
+        self[hand] = {card: hand.plus(card) for card in DECK + NUMBER_CARDS}
+        return self[hand]
+
+
+OPENINGS = Openings()  # the hands of one and two cards
+ONE_CARD = OPENINGS[Hand()]  # the hand that each card makes alone
 
 
 class CardSource(ABC):
@@ -170,6 +201,9 @@ class Shoe(CardSource):
         self._top = top  # the numbers to lead the first shuffle
         self._kept = len(top) if keep else 0  # how many cards to deal before the second shuffle
         self._cards = DECK * decks  # every card, by number
+        self._numbers = list(range(len(self._cards)))  # their numbers, unshuffled
+        # The steps of a shuffle: a place to fill, and how many cards could fill it.
+        self._swaps = [(last, last + 1.0) for last in self._numbers[:0:-1]]
         self._undealt: list[Card] = []  # the cards to come, the next one last
         self._ranks: dict[str, int] = {}  # the undealt cards by rank, as last counted
         self._counted = 0  # how many cards had been dealt at that count
@@ -196,16 +230,16 @@ class Shoe(CardSource):
         if self._top and not self.shuffles:
             self.order = list(dict.fromkeys([*self._top, *self.order]))
         self.shuffles += 1
-        cards = self._cards
-        self._undealt[:] = [cards[number] for number in reversed(self.order)]
+        self._undealt[:] = itemgetter(*self.order)(self._cards)
+        self._undealt.reverse()
         self._ranks, self._counted = dict.fromkeys(RANKS, len(SUITS) * self.decks), 0
         return True
 
     def _random_order(self) -> list[int]:
         """Return the card numbers after a Fisher-Yates shuffle. Stored seeds depend on it."""
-        random, order = self._random, list(range(len(self._cards)))
-        for last in range(len(order) - 1, 0, -1):
-            pick = floor(random() * (last + 1))
+        random, order = self._random, self._numbers.copy()
+        for last, choices in self._swaps:
+            pick = floor(random() * choices)
             order[last], order[pick] = order[pick], order[last]
         return order
 
@@ -231,9 +265,9 @@ class EndlessShoe(CardSource):
     @staticmethod
     def _deal(random: Callable[[], float], top: Sequence[int]) -> Iterator[Card]:
         """Yield cards for ever."""
-        yield from (NUMBER_CARDS[number] for number in top)
+        yield from (NUMBER_CARDS[number - 1] for number in top)
         while True:
-            yield NUMBER_CARDS[1 + floor(random() * len(NUMBER_CARDS))]
+            yield NUMBER_CARDS[floor(random() * len(NUMBER_CARDS))]
 
     def shuffle_if_low(self) -> bool:
         """Do nothing: there are always enough cards."""
@@ -241,15 +275,16 @@ class EndlessShoe(CardSource):
 
     def unseen(self, hidden: Card | None) -> dict[str, int]:
         """Count one of each number, since only their proportions mean anything."""
-        return {card.rank: 1 for card in NUMBER_CARDS.values()}
+        return {card.rank: 1 for card in NUMBER_CARDS}
 
 
 # ==== Rules =======================================================================================
 
 
-class Outcome(NamedTuple):
+class Outcome(namedtuple("Outcome", "name payout")):
     """How a seat's game ends."""
 
+    __slots__ = ()
     name: str  # what it is called
     payout: int  # what it gains for each unit bet
 
@@ -261,16 +296,17 @@ LOSS = Outcome("loss", -1)  # the lower total
 BUST = Outcome("bust", -1)  # over 21, lost at once
 
 
-class Rules(NamedTuple):
-    """One way to play blackjack. The defaults are the casino's."""
+class Rules(namedtuple("Rules", "name endless betting pays_blackjack tie dealer_stands_on games")):
+    """One way to play blackjack."""
 
+    __slots__ = ()
     name: str  # what --rules calls it
-    endless: bool = False  # whether cards are the numbers 1 to 11, from no deck
-    betting: bool = True  # whether seats have funds and bet them
-    pays_blackjack: bool = True  # whether a two-card 21 wins at once
-    tie: Outcome = DRAW  # what equal totals mean for a seat
-    dealer_stands_on: int = 17  # the lowest total at which the dealer stops, soft or hard
-    games: int | None = None  # how many games make a run; None asks after each
+    endless: bool  # whether cards are the numbers 1 to 11, from no deck
+    betting: bool  # whether seats have funds and bet them
+    pays_blackjack: bool  # whether a two-card 21 wins at once
+    tie: Outcome  # what equal totals mean for a seat
+    dealer_stands_on: int  # the lowest total at which the dealer stops, soft or hard
+    games: int | None  # how many games make a run; None asks after each
 
     def is_blackjack(self, opening: Hand) -> bool:
         """Say whether a seat's `opening` two cards win at once."""
@@ -294,9 +330,19 @@ class Rules(NamedTuple):
         return seats * (BEST_TOTAL - 1 + 10) + (self.dealer_stands_on - 1 + 10)
 
 
-CASINO = Rules("casino")  # the first assignment, as its sample runs play
-TOTALS = Rules("totals", pays_blackjack=False)  # the first assignment, as its prose has it
-SIMPLE = Rules("simple", endless=True, betting=False, pays_blackjack=False, tie=LOSS, games=1)
+CASINO = Rules(  # the first assignment, as its sample runs play
+    "casino",
+    endless=False,
+    betting=True,
+    pays_blackjack=True,
+    tie=DRAW,
+    dealer_stands_on=17,
+    games=None,
+)
+TOTALS = CASINO._replace(name="totals", pays_blackjack=False)  # the same, as its prose has it
+SIMPLE = TOTALS._replace(
+    name="simple", endless=True, betting=False, tie=LOSS, games=1
+)  # the second
 RULES = {rules.name: rules for rules in (CASINO, TOTALS, SIMPLE)}  # what --rules offers
 
 
@@ -304,7 +350,8 @@ def legal_bet(bet: object, funds: int) -> int:
     """Return `bet` if a seat with `funds` may make it, and refuse it if not."""
     if type(bet) is int and 1 <= bet <= funds:
         return bet
-    raise BlackjackError(f"a bet is a whole number from 1 to {funds}")
+    fault = f"not from 1 to {funds}" if type(bet) is int else "not an int"
+    raise BlackjackError(f"a bet of {bet!r:.30} is {fault}")
 
 
 # ==== Odds ========================================================================================
@@ -314,7 +361,7 @@ Score = tuple[int, bool]  # all that matters about a hand: its total, and whethe
 ROUNDING = 1e-12  # returns that differ by less than this are equal
 
 
-class Odds(NamedTuple):
+class Odds(namedtuple("Odds", "bust low middle high")):
     """The chances for the next card."""
 
     bust: float  # that it busts the hand
@@ -323,7 +370,7 @@ class Odds(NamedTuple):
     high: float  # that it is a ten, an ace or an 11
 
 
-class Hint(NamedTuple):
+class Hint(namedtuple("Hint", "move hit stand")):
     """The better move, and what a bet of 1 is expected to gain by each."""
 
     move: str  # "hit" or "stand"
@@ -413,7 +460,7 @@ class Solver:
         """Solve `rules`, as if drawn cards came back when `endless` is set."""
         self.rules = rules  # the rules in force
         self.endless = endless  # whether drawn cards come back
-        self.deck = tuple(NUMBER_CARDS.values()) if rules.endless else DECK  # each card once
+        self.deck = NUMBER_CARDS if rules.endless else DECK  # each card once
         # One card of each value. The low ones, whose counts vary most, come last for DealerOdds.
         self.kinds = list({card.value: card for card in self.deck}.values())[::-1]
         self.values = [card.value for card in self.kinds]  # the value of each kind
@@ -435,7 +482,9 @@ class Solver:
     @lru_cache(maxsize=8)
     def full_shoe(self, decks: int) -> Counts:
         """Return the counts for `decks` whole decks."""
-        return self.counts(Counter(card.rank for card in self.deck * decks))
+        return tuple(
+            decks * sum(card.value == value for card in self.deck) for value in self.values
+        )
 
     @lru_cache(maxsize=256)
     def next_scores(self, score: Score) -> list[Score]:
@@ -505,83 +554,69 @@ class Solver:
         return Hint(move, self.hit(score, up, unseen), self.stand(score[0], up, unseen))
 
 
-class FacelessCard(Card):
-    """A card that stands for all those of its value, and so cannot tell its rank or suit."""
+class FacelessCard:
+    """Stands for all the cards of one value, and so refuses to tell anything else."""
 
-    def __getattribute__(self, name: str) -> Any:
-        """Refuse the rank and the suit, on which an exact return must not depend."""
-        if name in ("rank", "suit"):
-            raise BlackjackError("--exact knows a card only by card.value: use that, or --simulate")
-        return super().__getattribute__(name)
+    def __init__(self, card: Card) -> None:
+        """Stand for the cards worth as much as `card`."""
+        self.value = card.value  # what they count
 
+    def __getattr__(self, question: object = None) -> NoReturn:
+        """Refuse any other `question`, since an exact return must not depend on the answer."""
+        raise BlackjackError("--exact knows a card only by card.value: use that, or --simulate")
 
-class WatchedHand(Hand):
-    """A hand that notices whether anyone looks past its total to its cards."""
-
-    looked_at = False  # whether its cards have been asked for
-
-    @property
-    def cards(self) -> tuple[Card, ...]:
-        """The cards, in the order dealt."""
-        self.looked_at = True
-        return tuple([FacelessCard("", "", card.value) for card in self._cards])
+    __eq__ = __repr__ = __getattr__
 
 
 class ExactReturn:
     """What a way of playing gains from one game, averaged over every way the cards can fall."""
 
-    def __init__(self, solver: Solver, wants_card: Callable[[Hand, Card, Counts], bool]) -> None:
+    def __init__(self, solver: Solver, wants_card: Callable[[Hand, Any, Counts], bool]) -> None:
         """Judge `wants_card`, which decides from a hand, the up card and the unseen counts."""
         self._solver = solver  # knows the rules, and the worth of standing
         self._wants_card = wants_card  # the way of playing
-        self._known: dict[tuple[int, bool, int, Counts], float] = {}  # positions already valued
-        self._looks = 0  # how many decisions have looked at a hand's cards
+        self._known: dict[tuple[object, ...], float] = {}  # the positions already valued
+
+    class WatchedHand(Hand):
+        """A hand that notices when a player looks past its total to its cards."""
+
+        looks = 0  # how often that has happened
+
+        @property
+        def cards(self) -> tuple[Any, ...]:
+            """The cards, in the order dealt."""
+            type(self).looks += 1
+            return tuple(map(FacelessCard, self._cards))
 
     def from_shoe(self, unseen: Counts) -> float:
         """Return the expected gain of a bet of 1, played alone from the cards `unseen`."""
-        kinds, draws, is_blackjack = (
-            self._solver.kinds,
-            self._solver.draws,
-            self._solver.rules.is_blackjack,
-        )
-        gains = []
-        for up_chance, up, after_up in draws(unseen):
-            up_card = FacelessCard("", "", kinds[up].value)
-            for first_chance, first, after_first in draws(after_up):
-                for second_chance, second, left in draws(after_first):
-                    hand = Hand.of(kinds[first], kinds[second])
-                    gain = (
-                        BLACKJACK.payout if is_blackjack(hand) else self._play(hand, up_card, left)
-                    )
-                    gains.append(up_chance * first_chance * second_chance * gain)
-        return fsum(gains)
+        kinds, draws = self._solver.kinds, self._solver.draws(unseen)
+        return fsum(chance * self._play(Hand(), kinds[up], left) for chance, up, left in draws)
 
     def _play(self, hand: Hand, up_card: Card, unseen: Counts) -> float:
-        """Return the expected gain from `hand` onwards."""
-        if hand.total > BEST_TOTAL:
+        """Return the expected gain from `hand` onwards, against `up_card`."""
+        solver, total, held = self._solver, hand.total, len(hand.cards)
+        if total > BEST_TOTAL:
             return BUST.payout
-        solver, up = self._solver, up_card.value
-        position = (hand.total, hand.soft, up, unseen)
+        if held == 2 and solver.rules.is_blackjack(hand):
+            return BLACKJACK.payout
+        position = (total, hand.soft, min(held, 2), up_card, unseen)
         if position in self._known:
             return self._known[position]
-        looks = self._looks
-        if hand.total < BEST_TOTAL and self._hits(hand, up_card, unseen):
+        watched = self.WatchedHand(hand.cards, total, hand.soft)
+        looks = watched.looks
+        if held < 2 or (
+            total < BEST_TOTAL and self._wants_card(watched, FacelessCard(up_card), unseen)
+        ):
             gain = fsum(
                 chance * self._play(hand.plus(solver.kinds[kind]), up_card, left)
                 for chance, kind, left in solver.draws(unseen)
             )
         else:
-            gain = solver.stand(hand.total, up, unseen)
-        if self._looks == looks:  # else the same cards in another order might be played otherwise
+            gain = solver.stand(total, up_card.value, unseen)
+        if watched.looks == looks:  # else the same cards in another order may be played otherwise
             self._known[position] = gain
         return gain
-
-    def _hits(self, hand: Hand, up_card: Card, unseen: Counts) -> bool:
-        """Ask for a decision, and note whether it looked at the cards."""
-        watched = WatchedHand(hand.cards, hand.total, hand.soft)
-        hit = self._wants_card(watched, up_card, unseen)
-        self._looks += watched.looked_at
-        return hit
 
 
 # ==== Players =====================================================================================
@@ -657,9 +692,9 @@ class Player(ABC):
         """Return a bet from 1 to `funds`."""
         return BOT_BET if funds > BOT_BET else funds
 
-    def remark(self, hand: Hand) -> str | None:
+    def remark(self, hand: Hand) -> str:
         """Return anything to say about the last card of `hand`, if someone is listening."""
-        return None
+        return ""
 
 
 class Dealer(Player):
@@ -789,85 +824,75 @@ PLAYERS: dict[str, type[Player]] = {  # the bots that --seats offers
 class GuestPlayer(Player):
     """Stands in for a player from a user's file, and reports its mistakes by file and line."""
 
+    _files: dict[str, dict[str, object]] = {}  # what each file that has been run defines
+
     def __init__(self, kind: str, seed: str) -> None:
         """Seat the class that `kind` names as FILE:CLASS, with its chance from `seed`."""
-        self._path = kind.rpartition(":")[0]  # the user's file
-        player_class = self.load(kind)
-        try:
-            self._player = player_class.seeded(seed)  # who really decides
-        except (Exception, SystemExit) as error:
-            self._blame(self._path, error, player_class.__init__)
-
-    @classmethod
-    def load(cls, kind: str) -> type[Player]:
-        """Return the class that `kind` names as FILE:CLASS."""
         path, _, name = kind.rpartition(":")
-        found = getattr(cls._run_file(path), name, None)
-        if found is None:
-            raise BlackjackError(f"{path} has no class named {name!r}: check the name and its case")
+        self._path = path  # the user's file
+        if path not in self._files:
+            self._files[path] = self._guard(self._run_file)
+        found = self._files[path].get(name)
         if not (isinstance(found, type) and issubclass(found, Player)):
-            raise BlackjackError(f"{path}: {name} is not a Player: write `class {name}(Player):`")
-        return found
+            raise BlackjackError(
+                f"{path} has no Player named {name}: write `class {name}(Player):`"
+            )
+        self.player: Player = self._guard(found.seeded, seed)  # who really decides
 
-    @classmethod
-    @cache
-    def _run_file(cls, path: str) -> ModuleType:
-        """Run the file at `path` as a module, once."""
+    def _run_file(self) -> dict[str, object]:
+        """Run the user's file as a module, and return what it defines."""
         # When this program is run as a script, `from blackjack import Player` must still find
-        # this very Player, and not load a second copy or nothing at all.
+        # this very Player, and not a second copy or nothing at all.
         sys.modules.setdefault("blackjack", sys.modules[__name__])
-        sys.path.append(os.path.dirname(os.path.abspath(path)))
-        module = sys.modules[path] = ModuleType(path)
-        module.__file__ = path
-        try:
-            with open(path, "rb") as file:
-                exec(compile(file.read(), path, "exec", dont_inherit=True), vars(module))
-        except (Exception, SystemExit) as error:
-            cls._blame(path, error)
-        return module
+        sys.path.append(os.path.dirname(os.path.abspath(self._path)))
+        module = sys.modules[self._path] = type(sys)(self._path)
+        module.__file__ = self._path
+        with open(self._path, "rb") as file:
+            exec(compile(file.read(), self._path, "exec", dont_inherit=True), vars(module))
+        return vars(module)
 
-    @staticmethod
-    def _blame(path: str, error: BaseException, method: object = None) -> NoReturn:
-        """Report `error` at its last line in the file `path`, or else at the head of `method`."""
+    def _guard(self, method: Any, *arguments: object, vet: Any = None) -> Any:
+        """Call `method` with `arguments` and `vet` its answer, blaming any fault on the file."""
+        try:
+            answer = method(*arguments)
+            return vet(answer) if vet else answer
+        except BrokenPipeError:
+            raise  # the player only printed after the reader had gone
+        except (Exception, SystemExit) as error:
+            raise BlackjackError(self._blame(error, method)) from error
+
+    def _blame(self, error: BaseException, method: object) -> str:
+        """Describe `error` at its last line in the user's file, or else at the head of `method`."""
         from traceback import extract_tb
 
-        if isinstance(error, BrokenPipeError):
-            raise error  # the player only printed after the reader had gone
-        code = getattr(method, "__code__", None)
+        code, cause = getattr(method, "__code__", None), str(error)
         places = [(code.co_filename, code.co_firstlineno)] if code else []
         places += [(frame.filename, frame.lineno) for frame in extract_tb(error.__traceback__)]
-        cause = str(error)
         if isinstance(error, SyntaxError):
             places.append((error.filename, error.lineno))
-            cause = error.msg
         if not isinstance(error, BlackjackError):
-            cause = f"{type(error).__name__}: {cause}".removesuffix(": ")
-        lines = [f", line {line}" for file, line in places if file == path and line]
-        raise BlackjackError(f"{path}{lines[-1] if lines else ''}: {cause}") from error
+            cause = f"{type(error).__name__}: {cause}"
+        lines = [f", line {line}" for file, line in places if file == self._path and line]
+        return f"{self._path}{lines[-1] if lines else ''}: {cause}"
+
+    @staticmethod
+    def _decision(answer: object) -> bool:
+        """Return `answer` if it is a yes or a no. The word "stand" would pass for a yes."""
+        if answer not in (True, False):
+            raise BlackjackError(f"wants_card returned {answer!r}: return True or False")
+        return bool(answer)
 
     def wants_card(self, hand: Hand, table: Table) -> bool:
         """Pass on the guest's decision, if it is one."""
-        try:
-            hit = self._player.wants_card(hand, table)
-            if hit not in (True, False):
-                raise BlackjackError(f"wants_card returned {hit!r}: return True or False")
-        except (Exception, SystemExit) as error:
-            self._blame(self._path, error, self._player.wants_card)
-        return bool(hit)
+        return bool(self._guard(self.player.wants_card, hand, table, vet=self._decision))
 
     def bet(self, funds: int) -> int:
         """Pass on the guest's bet, if it is legal."""
-        try:
-            return legal_bet(self._player.bet(funds), funds)
-        except (Exception, SystemExit) as error:
-            self._blame(self._path, error, self._player.bet)
+        return int(self._guard(self.player.bet, funds, vet=lambda bet: legal_bet(bet, funds)))
 
-    def remark(self, hand: Hand) -> str | None:
+    def remark(self, hand: Hand) -> str:
         """Pass on the guest's remark."""
-        try:
-            return str(self._player.remark(hand) or "")
-        except (Exception, SystemExit) as error:
-            self._blame(self._path, error, self._player.remark)
+        return str(self._guard(self.player.remark, hand) or "")
 
 
 def new_bot(kind: str, seed: str) -> Player:
@@ -995,20 +1020,21 @@ class Game:
 
         standing = []
         for seat in playing:
-            if self._take_turn(seat) > BEST_TOTAL:
+            total = self._take_turn(seat)
+            if total > BEST_TOTAL:
                 self._settle(seat, BUST)
             else:
-                standing.append(seat)
+                standing.append((seat, total))
 
-        dealer.hand, self._hidden = opening(dealer.hand, hidden), None
+        dealer.hand, self._hidden = OPENINGS[dealer.hand][hidden], None
         observer.hidden_card_shown()
         if standing:
             while dealer.player.wants_card(dealer.hand, self._table):
                 dealer.hand = dealer.hand.plus(self.shoe.draw())
                 observer.card_drawn(dealer)
             dealer_total = dealer.hand.total
-            for seat in standing:
-                self._settle(seat, rules.outcome(seat.hand.total, dealer_total))
+            for seat, total in standing:
+                self._settle(seat, rules.outcome(total, dealer_total))
         self.cards_out = False
         observer.game_ended()
 
@@ -1029,10 +1055,10 @@ class Game:
         """Deal twice round `seats` and the dealer, and return the dealer's hidden card."""
         draw = self.shoe.draw
         for seat in seats:
-            seat.hand = opening(NO_CARDS, draw())
-        self.dealer.hand = opening(NO_CARDS, draw())
+            seat.hand = ONE_CARD[draw()]
+        self.dealer.hand = ONE_CARD[draw()]
         for seat in seats:
-            seat.hand = opening(seat.hand, draw())
+            seat.hand = OPENINGS[seat.hand][draw()]
         self._hidden = draw()
         self.cards_out = True
         self._observer.hands_dealt(seats)
@@ -1070,23 +1096,23 @@ class Game:
         return self.shoe.unseen(self._hidden)
 
 
-class Setup(NamedTuple):
+class Setup(namedtuple("Setup", "rules seats decks seed funds credit fixed_bet top keep_top")):
     """All that decides how a run goes, as plain values that can be sent to another process."""
 
     rules: Rules  # the rules in force
     seats: Sequence[tuple[str, str]]  # each seat's name and kind of player
-    decks: int = 1  # how many decks the shoe holds
-    seed: int = 0  # where all chance comes from
-    funds: int = 100  # what each seat brings
-    credit: int = 0  # as for Game
-    fixed_bet: int | None = None  # as for Game
-    top: Sequence[int] = ()  # the numbers of the cards to be dealt first
-    keep_top: bool = False  # whether a shuffle may not throw those away
+    decks: int  # how many decks the shoe holds
+    seed: int  # where all chance comes from
+    funds: int  # what each seat brings
+    credit: int  # as for Game
+    fixed_bet: int | None  # as for Game
+    top: Sequence[int]  # the numbers of the cards to be dealt first
+    keep_top: bool  # whether a shuffle may not throw those away
 
     def new_game(
         self, observer: Observer, person: Callable[[int], Player] | None = None, block: int = 0
     ) -> Game:
-        """Open a table for `observer`. `person` makes the player for a human seat, given its place.
+        """Open a table for `observer`; `person` makes the player for the human seat at a place.
 
         The shoe and each bot get a generator of their own, so that none disturbs another. Each
         `block` of a simulation gets new ones.
@@ -1109,19 +1135,23 @@ Z_95 = 1.96  # the standard errors on each side of a 95% margin
 CREDIT = 10**12  # a simulated seat never bets with less in hand than this
 
 
-class Record(NamedTuple):
-    """What a seat's games add up to. All are whole numbers, so the order of adding is immaterial."""
+class Record(
+    namedtuple(
+        "Record", "wins draws losses blackjacks busts staked net squares net_squares products"
+    )
+):
+    """What a seat's games add up to: whole numbers, which add up alike in any order."""
 
-    wins: int = 0  # blackjacks among them
-    draws: int = 0  # games that nobody won
-    losses: int = 0  # busts among them
-    blackjacks: int = 0  # wins that were paid at once
-    busts: int = 0  # losses by going over 21
-    staked: int = 0  # the sum of the bets
-    net: int = 0  # the sum of the gains
-    stake_squares: int = 0  # the sum of bet * bet, for the margin
-    net_squares: int = 0  # the sum of gain * gain, for the margin
-    products: int = 0  # the sum of bet * gain, for the margin
+    wins: int  # blackjacks among them
+    draws: int  # games that nobody won
+    losses: int  # busts among them
+    blackjacks: int  # wins that were paid at once
+    busts: int  # losses by going over 21
+    staked: int  # the sum of the bets
+    net: int  # the sum of the gains
+    squares: int  # the sum of bet * bet, for the margin
+    net_squares: int  # the sum of gain * gain, for the margin
+    products: int  # the sum of bet * gain, for the margin
 
     def plus(self, other: Record) -> Record:
         """Return the record of these games and those of `other`."""
@@ -1151,11 +1181,14 @@ class Record(NamedTuple):
     def margin(self) -> float:
         """How far the true return may lie from the rate, 95 times in 100."""
         rate = self.rate  # a ratio of sums, whose error is the spread of gain - rate * bet
-        spread = self.net_squares - 2 * rate * self.products + rate**2 * self.stake_squares
+        spread = self.net_squares - 2 * rate * self.products + rate**2 * self.squares
         least = (
             Z_95 * self.staked / self.games
         ) ** 2  # a few games that all end alike prove little
         return Z_95 * sqrt(max(spread, least)) / self.staked
+
+
+NO_RECORD = Record._make([0] * len(Record._fields))  # the record of no games
 
 
 class Tally(Observer):
@@ -1163,9 +1196,8 @@ class Tally(Observer):
 
     def table_opened(self, game: Game) -> None:
         """Start a count for each seat of `game`."""
-        self._counts: dict[Seat, dict[tuple[Outcome, int], int]] = {  # games by outcome and bet
-            seat: defaultdict(int) for seat in game.seats
-        }
+        self._counts: dict[Seat, dict[tuple[Outcome, int], int]]  # its games, by outcome and bet
+        self._counts = {seat: defaultdict(int) for seat in game.seats}
 
     def settled(self, seat: Seat, outcome: Outcome) -> None:
         """Count `outcome` for `seat`."""
@@ -1188,33 +1220,31 @@ class Simulation:
 
     def __init__(self, setup: Setup, games: int) -> None:
         """Prepare to play `games` games as `setup` describes."""
-        self.records = [Record()] * len(setup.seats)  # each seat's record so far
+        self.records = [NO_RECORD] * len(setup.seats)  # each seat's record so far
         self._setup = setup._replace(funds=2 * CREDIT, credit=CREDIT)  # the table for every block
         # A block is short enough to show progress, and long enough to last several shoes.
         size = max(100, max(2500, 50 * setup.decks) // len(setup.seats))
-        self._count = -(-games // size)  # how many blocks there are
-        # The number and length of each block still to be played.
+        self._count = ceil(games / size)  # how many blocks there are
+        # The number and length of each block that is still to be played.
         self._blocks = ((n, min(size, games - n * size)) for n in range(self._count))
 
-    def run(self, jobs: int | None = None) -> Generator[int, None, None]:
-        """Play in `jobs` processes, or in as many as pay, and yield the games done now and then."""
-        with closing(self._play_blocks(jobs)) as blocks:
-            for records in blocks:
-                self.records = list(map(Record.plus, self.records, records))
-                yield self.records[0].games
+    def run(self, jobs: int | None, progress: Callable[[int], object]) -> None:
+        """Play in `jobs` processes, or in as many as pay, telling `progress` the games done."""
 
-    def _play_blocks(self, jobs: int | None) -> Generator[list[Record], None, None]:
-        """Yield the records of each block."""
+        def collect(records: list[Record]) -> None:
+            self.records = list(map(Record.plus, self.records, records))
+            progress(self.records[0].games)
+
         if jobs is None:
             start = time.perf_counter()
-            yield self.play_block(self._setup, *next(self._blocks))
+            collect(self.play_block(self._setup, *next(self._blocks)))
             seconds_left = (time.perf_counter() - start) * (self._count - 1)
             jobs = (os.cpu_count() or 1) if seconds_left > 0.5 else 1
         jobs = min(jobs, self._count, 61 if sys.platform == "win32" else jobs)  # Windows's limit
         if jobs > 1:
-            yield from self._play_in_pool(jobs)
+            self._play_in_pool(jobs, collect)
         for block in self._blocks:
-            yield self.play_block(self._setup, *block)
+            collect(self.play_block(self._setup, *block))
 
     @staticmethod
     def play_block(setup: Setup, block: int, games: int) -> list[Record]:
@@ -1225,8 +1255,8 @@ class Simulation:
             game.play_round()
         return tally.records()
 
-    def _play_in_pool(self, jobs: int) -> Iterator[list[Record]]:
-        """Yield the records of each block, played by `jobs` processes that do not outlive this."""
+    def _play_in_pool(self, jobs: int, collect: Callable[[list[Record]], None]) -> None:
+        """Have `jobs` processes play the blocks, and `collect` each. No process is left behind."""
         import multiprocessing
         import signal
         from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
@@ -1241,7 +1271,7 @@ class Simulation:
             finally:
                 signal.signal(signal.SIGINT, on_ctrl_c)
             while queue:
-                yield queue.popleft().result()
+                collect(queue.popleft().result())
                 queue.extend(islice(futures, 1))
         except BrokenExecutor as error:
             raise BlackjackError("a job stopped without warning: try --jobs 1") from error
@@ -1279,13 +1309,13 @@ def contenders(records: Sequence[Record]) -> list[int]:
 
 def exact_return(kind: str, rules: Rules, decks: int) -> float:
     """Return what a player of `kind` expects from a bet of 1, alone and with `decks` full decks."""
-    player_class = PLAYERS.get(kind) or GuestPlayer.load(kind)
+    player, solver = new_bot(kind, "exact"), Solver.of(rules)
+    player_class = type(player.player if isinstance(player, GuestPlayer) else player)
     if not vars(player_class).get("cards_only"):
         raise BlackjackError(
             f"--exact cannot judge {kind}: use --simulate or, if it uses no chance or memory, "
             f"write `cards_only = True` in class {player_class.__name__} itself"
         )
-    player, solver = new_bot(kind, "exact"), Solver.of(rules)
 
     def wants_card(hand: Hand, up_card: Card, unseen: Counts) -> bool:
         return player.wants_card(hand, Table(solver, lambda: up_card, lambda: unseen))
@@ -1296,14 +1326,13 @@ def exact_return(kind: str, rules: Rules, decks: int) -> float:
 # ==== Terminal: reading ===========================================================================
 
 LONGEST_LINE = 10_000  # the most characters in a line of input
-LONGEST_NUMBER = 1_000  # the most digits in a number
+LONGEST_NUMBER = 1_000  # the most characters in a number
 MOST_REFUSALS = 100  # this many in a row show that a script has lost its place
 UNLIMITED_WIDTH = sys.maxsize  # the width of output that is not meant for a window
 CONTROL_CHARACTERS = {  # what could move the cursor or reorder a line, and what is shown instead
     code: ascii(chr(code))[1:-1]
     for code in (*range(32), *range(127, 160), *range(0x2028, 0x202F), *range(0x2066, 0x206A))
 }
-Choice = TypeVar("Choice")  # what an answer is understood to mean
 
 
 class Quit(Exception):
@@ -1333,22 +1362,21 @@ def whole_number(text: str) -> int:
     {1000}
     """
     digits = text.strip().removeprefix("$").lstrip()
-    if digits.isdecimal() and len(digits) <= LONGEST_NUMBER:
+    if len(digits) > LONGEST_NUMBER:
+        raise BlackjackError("it is too long")
+    if digits.isdecimal():
         return int(digits)
-    form = r"([-+]?(?:[1-9]\d?\d?(?:,\d{3})+|\d+(?:_\d+)*))(?:\.(\d*))?(?:[eE]([-+]?\d+))?"
-    match = re.fullmatch(form, digits)
-    if re.fullmatch(r"\d{1,3}(\.\d{3})+" if match else r"\d+([.,]\d+)+", digits):
-        raise BlackjackError("it is ambiguous, so leave out the points and commas")
-    if not match:
-        raise BlackjackError("it is not a number")
-    whole, fraction, exponent = match.groups("")
-    if len(digits) > LONGEST_NUMBER or len(whole) + abs(int(exponent or 0)) > LONGEST_NUMBER:
-        raise BlackjackError(f"it has over {LONGEST_NUMBER:,} digits")
-    number, shift = int(whole.replace(",", "") + fraction), int(exponent or 0) - len(fraction)
-    number, remainder = divmod(number * 10 ** max(shift, 0), 10 ** max(-shift, 0))
-    if remainder:
-        raise BlackjackError("it is not a whole number")
-    return number
+    from fractions import Fraction
+
+    # Fraction reads the number exactly. The form checks its separators and bounds its exponent.
+    form = r"[-+]?([1-9]\d?\d?(,\d{3})+|\d+(_\d+)*)(\.\d*)?([eE][-+]?\d{1,3})?"
+    well_formed = re.fullmatch(form, digits)
+    if re.fullmatch(r"\d{1,3}\.\d{3}" if well_formed else r"\d+([.,]\d+)+", digits):
+        raise BlackjackError("it is ambiguous with that point or comma")
+    number = Fraction(re.sub("[,_]", "", digits)) if well_formed else None
+    if number is None or number.denominator != 1:
+        raise BlackjackError("it cannot be read as a whole number")
+    return number.numerator
 
 
 class Console:
@@ -1364,8 +1392,8 @@ class Console:
 
     def ask(self, prompt: str) -> str:
         """Show `prompt` and return the answer. A script's answer is echoed, as if typed."""
-        self.out.write(prompt)
         try:
+            self.out.write(prompt)
             self.out.flush()
             answer = self._next_answer()
         except (BlackjackError, KeyboardInterrupt):
@@ -1378,9 +1406,11 @@ class Console:
     def finish(self) -> None:
         """When strict, refuse a script that has answers left."""
         if self.strict and not self.keyboard:
-            with suppress(EndOfInput):
+            try:
                 answer = quoted(self._next_answer())
-                raise BlackjackError(f"line {self.line_number}: {answer} was left unread")
+            except EndOfInput:
+                return
+            raise BlackjackError(f"line {self.line_number}: {answer} was left unread")
 
     def _next_answer(self) -> str:
         """Return the next line without its padding and comment. A script's blanks are skipped."""
@@ -1413,12 +1443,12 @@ class Console:
 
 def width_of(text: str) -> int:
     """Return how many columns `text` takes on a screen."""
-    if "\x1b" in text:
-        text = re.sub(r"\x1b\[[\d;]*m", "", text)
+    from unicodedata import category, east_asian_width
+
+    text = re.sub(r"\x1b\[\d*m", "", text)
     if text.isascii():
         return len(text)
-    wide = sum(unicodedata.east_asian_width(char) in "WF" for char in text)
-    return len(text) + wide - sum(unicodedata.category(char) in ("Mn", "Cf") for char in text)
+    return sum(1 + (east_asian_width(c) in "WF") for c in text if category(c) not in ("Mn", "Cf"))
 
 
 def pad(text: str, width: int) -> str:
@@ -1462,6 +1492,11 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def dollars(amount: int) -> str:
+    """Write `amount` as money: -$1,000."""
+    return f"{'-' if amount < 0 else ''}${abs(amount):,}"
+
+
 def count_report(game: Game) -> list[str]:
     """Describe the unseen cards of `game`, and what a card counter makes of them."""
     shoe, unseen = game.shoe, game.unseen()
@@ -1488,7 +1523,7 @@ class History:
 
     def __init__(self) -> None:
         """Start with no games."""
-        self.record = Record()  # what the games add up to
+        self.record = NO_RECORD  # what the games add up to
         self._nets = [0]  # the net gain after every _stride games
         self._stride = 1  # doubles whenever the samples fill up
 
@@ -1520,48 +1555,110 @@ def summary_report(histories: dict[Seat, History], betting: bool, width: int) ->
     return grid(rows, "<>>>>>>><", width)
 
 
-def simulation_report(setup: Setup, records: Sequence[Record], width: int) -> list[str]:
-    """Tabulate the `records` of the seats in `setup` within `width`, and name the best."""
-    low = min(record.rate - record.margin for record in records)
-    high = max(record.rate + record.margin for record in records)
-    steps = 16  # the length of the scale that the bars share
+def describe(setup: Setup) -> str:
+    """Name the rules and the shoe of `setup`."""
+    shoe = "" if setup.rules.endless else f", {counted(setup.decks, 'deck')}"
+    return f"{setup.rules.name} rules{shoe}"
 
-    def bar(record: Record) -> str:
-        ends = (record.rate - record.margin, record.rate, record.rate + record.margin)
-        left, middle, right = (round((end - low) / (high - low) * steps) for end in ends)
-        return " " * left + "─" * (middle - left) + "●" + "─" * (right - middle)
 
-    scale = f"{low:+.1%}".ljust(steps // 2) + f"{high:+.1%}".rjust(steps // 2 + 1)
-    rows = [["seat", "kind", "wins", "draws", "losses", "return", "margin", scale]]
-    for (name, kind), record in zip(setup.seats, records):
+def to_json(**fields: object) -> str:
+    """Write `fields` as one line of JSON."""
+    import json
+
+    return json.dumps(fields)
+
+
+def simulation_report(setup: Setup, records: Sequence[Record]) -> str:
+    """Tabulate the `records` of the seats in `setup`, and name the best."""
+    if not records[0].games:
+        return "No games were finished."
+    spans = [
+        (record.rate - record.margin, record.rate, record.rate + record.margin)
+        for record in records
+    ]
+    low, high = min(map(min, spans)), max(map(max, spans))
+    rows = [
+        ["seat", "kind", "wins", "draws", "losses", "return", "margin", f"{low:<+9.1%}{high:+8.1%}"]
+    ]
+    for seat, record, span in zip(setup.seats, records, spans):
+        left, middle, right = [round((end - low) / (high - low) * 16) for end in span]
+        bar = " " * left + "─" * (middle - left) + "●" + "─" * (right - middle)
         counts = [f"{count:,}" for count in (record.wins, record.draws, record.losses)]
-        figures = [f"{record.rate:+.2%}", f"±{record.margin:.2%}", bar(record)]
-        rows.append([printable(name), printable(kind), *counts, *figures])
-    lines = grid(rows, "<<>>>>><", width)
-    best = [printable("{} ({})".format(*setup.seats[place])) for place in contenders(records)]
-    if len(best) > 1:
-        others = f" and {len(best) - 5:,} more" if len(best) > 5 else ""
-        lines.append(f"Best seat: too close to call among {', '.join(best[:5])}{others}")
-    elif len(records) > 1:
-        lines.append(f"Best seat: {best[0]}")
-    return lines
+        rows.append(
+            [*map(printable, seat), *counts, f"{record.rate:+.2%}", f"±{record.margin:.2%}", bar]
+        )
+    lines = [f"{counted(records[0].games, 'game')}, {describe(setup)}: returns with 95% margins"]
+    lines += grid(rows, "<<>>>>><", UNLIMITED_WIDTH)
+    best = [printable(setup.seats[place][0]) for place in contenders(records)]
+    if len(records) > 1:
+        verdict = best[0] if len(best) == 1 else f"too close to call ({', '.join(best)})"
+        lines.append(f"Best seat: {verdict}")
+    return "\n".join(lines)
+
+
+def simulation_json(setup: Setup, records: Sequence[Record]) -> str:
+    """Write the `records` of the seats in `setup` as JSON."""
+    seats = [
+        {"name": name, "kind": kind, "wins": r.wins, "draws": r.draws, "losses": r.losses}
+        | {"return": round(r.rate, 6), "margin": round(r.margin, 6)}
+        for (name, kind), r in zip(setup.seats, records)
+        if r.games
+    ]
+    return to_json(games=records[0].games, seed=setup.seed, seats=seats)
+
+
+def exact_report(setup: Setup, returns: dict[str, float]) -> str:
+    """Tabulate the seats of `setup` with the `returns` of their kinds."""
+    rows = [(*map(printable, seat), f"{returns[seat[1]]:+.6f}") for seat in setup.seats]
+    lines = grid([("seat", "kind", "return"), *rows], "<<>", UNLIMITED_WIDTH)
+    return "\n".join([f"One game alone, {describe(setup)}: exact returns", *lines])
+
+
+def exact_json(setup: Setup, returns: dict[str, float]) -> str:
+    """Write the seats of `setup`, with the `returns` of their kinds, as JSON."""
+    seats = [
+        {"name": n, "kind": kind, "return": round(returns[kind], 6)} for n, kind in setup.seats
+    ]
+    return to_json(seats=seats)
+
+
+class Progress:
+    """Shows how far a long run has got, on stderr if that is a terminal."""
+
+    def __init__(self, games: int) -> None:
+        """Start the clock for a run of `games` games."""
+        self._games = games
+        self._start = self._shown = time.monotonic()  # when it began, and was last shown
+
+    def show(self, done: int) -> None:
+        """Show, now and then, that `done` games are done."""
+        if (now := time.monotonic()) - self._shown > 0.5 and sys.stderr.isatty():
+            minutes, seconds = divmod(round((now - self._start) * (self._games / done - 1)), 60)
+            line = f"{done / self._games:.0%} done, {minutes:,}:{seconds:02} left"
+            print(f"\r{line:36}", end="", file=sys.stderr, flush=True)
+            self._shown = now
+
+    def erase(self) -> None:
+        """Leave no trace."""
+        if self._shown != self._start:
+            print(f"\r{'':38}\r", end="", file=sys.stderr, flush=True)
 
 
 # ==== Terminal: styles ============================================================================
 
 
-class Display(NamedTuple):
+class Display:
     """What the user has asked to see."""
 
-    show_shoe: bool = False  # the order after every shuffle
-    odds: bool = False  # the next card's odds before each person's decision
-    summary: bool = False  # each seat's record at the end
-    auto: bool = False  # whether this is an automatic run, whose games are numbered
+    show_shoe = False  # the order after every shuffle
+    odds = False  # the next card's odds before each person's decision
+    summary = False  # each seat's record at the end
+    auto = 0  # how many games an automatic run has; those are numbered
     games: int | None = None  # how many games there will be, if that is known
 
 
 class Style(Observer):
-    """A way to show a game and to put its questions. On its own, it shows only what is asked for."""
+    """A way to show a game and put its questions. Alone, it shows only what is asked for."""
 
     width = UNLIMITED_WIDTH  # the columns that reports may use
 
@@ -1592,8 +1689,10 @@ class Style(Observer):
         self.histories[seat].add(outcome, seat.bet)
 
     def game_abandoned(self) -> None:
-        """Say that the game is off."""
+        """Say that the game is off, and show any funds."""
         self.say("— game abandoned: open bets are returned —")
+        if self.game.rules.betting:
+            self.say_funds()
 
     def out_of_funds(self) -> None:
         """Say why the run ends."""
@@ -1620,9 +1719,18 @@ class Style(Observer):
         words = seat.player.remark(hand)
         return [f'{self.names[seat]}: "{printable(words)}"'] if words else []
 
+    def opening_remarks(self, seat: Seat) -> list[str]:
+        """Return what the player at `seat` says of its first two cards."""
+        return self.remark(seat, ONE_CARD[seat.hand.cards[0]]) + self.remark(seat, seat.hand)
+
     def say(self, *lines: str) -> None:
         """Show `lines`."""
         self.console.out.write("\n".join(lines) + "\n")
+
+    def say_funds(self) -> None:
+        """Show what each seat has, the dealer's last."""
+        funds = [f"{name} ($): {seat.funds}" for seat, name in self.names.items()]
+        self.say("— display remaining funds —", *funds)
 
     def say_odds(self, seat: Seat, odds: Odds) -> None:
         """Show the `odds` for the next card at `seat`."""
@@ -1677,7 +1785,7 @@ class PlainStyle(Style):
         super().shuffled()
 
     def game_started(self) -> None:
-        """Number the game, in an automatic run."""
+        """Give the game's number, in an automatic run."""
         super().game_started()
         self._heading = ""
         if self.display.auto:
@@ -1697,7 +1805,7 @@ class PlainStyle(Style):
         """Tell the deal card by card."""
         dealer, lines = self.game.dealer, []
         for seat in (*seats, dealer):
-            lines += self._gets_card(seat, Hand.of(seat.hand.cards[0]))
+            lines += self._gets_card(seat, ONE_CARD[seat.hand.cards[0]])
         for seat in seats:
             lines += self._gets_card(seat, seat.hand)
         hidden = f"Dealer: gets a card -> X:xx ({dealer.hand.names}, hidden)"
@@ -1741,18 +1849,7 @@ class PlainStyle(Style):
 
     def game_ended(self) -> None:
         """Show the funds."""
-        self._show_funds()
-
-    def game_abandoned(self) -> None:
-        """Say that the game is off, and show any funds."""
-        super().game_abandoned()
-        if self.game.rules.betting:
-            self._show_funds()
-
-    def _show_funds(self) -> None:
-        """Show what each seat has, the dealer's last."""
-        funds = [f"{name} ($): {seat.funds}" for seat, name in self.names.items()]
-        self.say("— display remaining funds —", *funds)
+        self.say_funds()
 
 
 class NoBetsStyle(PlainStyle):
@@ -1762,8 +1859,7 @@ class NoBetsStyle(PlainStyle):
         """Show all the hands, with X for the hidden card."""
         lines = []
         for seat in seats:
-            lines.append(f"{self.names[seat]}: {seat.hand}")
-            lines += self.remark(seat, Hand.of(seat.hand.cards[0])) + self.remark(seat, seat.hand)
+            lines += [f"{self.names[seat]}: {seat.hand}", *self.opening_remarks(seat)]
         self._under("— the hands —", *lines, f"Dealer: ({self.game.dealer.hand.names}, X)")
 
     def _show_result(self, seat: Seat, outcome: Outcome) -> None:
@@ -1783,11 +1879,8 @@ class JsonStyle(Style):
 
     def __init__(self, console: Console, display: Display) -> None:
         """Keep the output of `console` for JSON alone."""
-        import json
-
         super().__init__(console, display)
-        self._encode = json.dumps  # turns a game into a line
-        self._out, console.out = console.out, sys.stderr  # where those lines go
+        self._out, console.out = console.out, sys.stderr  # where the JSON goes
 
     def before_move(self, seat: Seat, odds: Odds) -> None:
         """Name the up card, which nothing else in this style would show in time."""
@@ -1803,7 +1896,7 @@ class JsonStyle(Style):
         """Write the game. Seats that sat out are not in it."""
 
         def holding(seat: Seat) -> dict[str, object]:
-            return {"cards": [str(card) for card in seat.hand.cards], "total": seat.hand.total}
+            return {"cards": [card.name for card in seat.hand.cards], "total": seat.hand.total}
 
         seats = [
             {"name": seat.name, "kind": seat.kind, "bet": seat.bet, **holding(seat)}
@@ -1812,8 +1905,7 @@ class JsonStyle(Style):
             if (outcome := self.outcomes.get(seat))
         ]
         dealer = {**holding(self.game.dealer), "funds": self.game.dealer.funds}
-        line = self._encode({"game": self.game.number, "dealer": dealer, "seats": seats})
-        self._out.write(line + "\n")
+        self._out.write(to_json(game=self.game.number, dealer=dealer, seats=seats) + "\n")
 
 
 class Screen:
@@ -1823,9 +1915,10 @@ class Screen:
 
     def __init__(self, out: TextIO) -> None:
         """Draw on `out`, with whatever it is capable of."""
+        # Whether a picture can replace the last, and whether it can have colours.
         self.live = out.isatty() and os.environ.get("TERM") != "dumb" and self._obeys_escapes()
+        self._coloured = self.live and not os.environ.get("NO_COLOR")
         self._out = out  # where pictures go
-        self._coloured = self.live and not os.environ.get("NO_COLOR")  # whether to paint
         self._shown: list[str] = []  # the last picture
 
     @staticmethod
@@ -1843,12 +1936,11 @@ class Screen:
             return bool(kernel.SetConsoleMode(stdout, mode.value | virtual_terminal))
         return True
 
-    @staticmethod
-    def size(out: TextIO) -> tuple[int, int]:
-        """Return the columns and rows of `out`. A file has 80 by 24, so that it can be diffed."""
+    def size(self) -> tuple[int, int]:
+        """Return the usable columns and rows. A file counts as 80 by 24, so that it diffs alike."""
         from shutil import get_terminal_size
 
-        columns, rows = get_terminal_size() if out.isatty() else (80, 24)
+        columns, rows = get_terminal_size() if self._out.isatty() else (80, 24)
         return columns - 1, rows - 1  # some terminals wrap at the last column; Enter takes a row
 
     def paint(self, text: str, colour: str) -> str:
@@ -1858,14 +1950,14 @@ class Screen:
     def turn_page(self) -> None:
         """Push all that is on the screen into the scrollback, leaving no gap there."""
         if self.live:
-            self._out.write("\n" * self.size(self._out)[1])
+            self._out.write("\n" * self.size()[1])
 
     def show(self, lines: list[str]) -> None:
         """Show `lines` in place of the last picture."""
         if self.live:
-            self._out.write("\x1b[H" + "".join(line + "\x1b[K\n" for line in lines) + "\x1b[J")
+            self._out.write("\x1b[H" + "\x1b[K\n".join([*lines, "\x1b[J"]))
         elif lines != self._shown:
-            self._out.write("\n" + "".join(line + "\n" for line in lines))
+            self._out.write("\n".join(["", *lines, ""]))
         self._shown = lines
 
     def pause(self, seconds: float) -> None:
@@ -1875,158 +1967,177 @@ class Screen:
             time.sleep(seconds)
 
 
-class Place(NamedTuple):
-    """What the table style has to show for one seat, ready to be laid out."""
+class Picture:
+    """A game as it stands, drawn as lines of text."""
 
-    title: str  # its name, and the marker if it is to play
-    funds: str  # its money
-    bet: str  # its bet
-    cards: Sequence[Card | None]  # its cards, with None for one that is face down
-    total: str  # what they count
-    status: str  # its move, or its result and the reason
+    def __init__(self, style: Style, screen: Screen) -> None:
+        """Draw the game that `style` is following, for `screen`."""
+        self.active: Seat | None = None  # whose turn it is
+        self.moves: dict[Seat, str] = {}  # the last move of each seat that has bet in this game
+        self._style = style  # knows the names, the outcomes and the width
+        self._game = style.game  # what is drawn
+        self._paint = screen.paint  # colours a piece of text
 
+    def heading(self) -> list[str]:
+        """Return the lines that name the rules and the game."""
+        rules, shoe, width = self._game.rules, self._game.shoe, self._style.width
+        title, game = self._paint(" Blackjack", "bold"), f" game {self._game.number:,}"
+        facts = [
+            counted(shoe.decks, "deck") if isinstance(shoe, Shoe) else "cards 1 to 11",
+            f"dealer stands on {rules.dealer_stands_on}",
+            "wins pay 1:1" if rules.betting else "no bets",
+        ]
+        first, *rest = fold([title, *facts], width - len(game), indent=" ", gap=" · ")
+        return [pad(first, width - len(game)) + game, *rest]
 
-class Layout:
-    """Arranges places as lines of text for a window."""
-
-    def __init__(self, screen: Screen, width: int) -> None:
-        """Use the colours of `screen`, and at most `width` columns."""
-        self._paint = screen.paint
-        self._width = width
-
-    def fit(self, places: list[Place], height: int) -> list[str]:
-        """Draw `places` in the handsomest way that fits the width and, if it can, `height`."""
-        if 3 * len(places) <= height and self._width >= 60:
-            lines = self._boxes(places)
-            if max(map(width_of, lines)) <= self._width:
+    def seats(self, seats: Sequence[Seat], height: int) -> list[str]:
+        """Draw the dealer and `seats` in the handsomest way that fits the width and `height`."""
+        places, width = (
+            [self._place(seat) for seat in (self._game.dealer, *seats)],
+            self._style.width,
+        )
+        roomy = 3 * len(places) <= height and width >= 60
+        for layout in (self._boxes, self._rows) if roomy else (self._rows,):
+            lines = [line.rstrip() for line in layout(places)]
+            if max(map(width_of, lines)) <= width:
                 return lines
-        lines = self._rows(places)
-        if max(map(width_of, lines)) <= self._width:
-            return lines
-        return [line for place in places for line in self._folded(place)]
-
-    def _face(self, card: Card | None, size: int = 0) -> str:
-        """Write `card` with its suit's symbol, in at least `size` columns."""
-        if card is None:
-            return self._paint("▒" * (size or 2), "dim")
-        symbol = SUITS.get(card.suit, "")
-        face = card.rank.ljust(size - 1) + symbol if symbol else card.rank.center(size)
-        return self._paint(face, "red") if card.suit in ("H", "D") else face
-
-    def _boxes(self, places: list[Place]) -> list[str]:
-        """Draw each of `places` on three rows, with its cards side by side."""
-        margin = max(16, *(width_of(f"{p.title}  {p.funds}  ") for p in places))
-        margin = max(margin, *(width_of(f"   {p.bet}  ") for p in places))
         lines = []
+        for *head, cards, total, status in places:
+            ending = [status] if width_of(status) <= width - 5 else status.split()
+            pieces = [*head, *map(self._face, cards), total and f"= {total}", *ending]
+            lines += fold(filter(None, pieces), width, indent=" " * 5)
+        return lines
+
+    def _boxes(self, places: list[Place]) -> Iterator[str]:
+        """Draw each of `places` on three rows, with its cards side by side."""
+        margin = max(19, *[width_of(f"{title}  {funds}  ") for title, funds, *_ in places])
         for title, funds, bet, cards, total, status in places:
-            faces = "".join(f"│{self._face(card, 3)}│" for card in cards)
-            lines += [
-                pad(f"{title}  {funds}", margin) + "┌───┐" * len(cards),
-                pad(f"   {bet}", margin) + "  ".join(filter(None, [faces, total, status])),
-                pad("", margin) + "└───┘" * len(cards),
-            ]
-        return [line.rstrip() for line in lines]
+            faces = "".join([f"│{self._face(card, 3)}│" for card in cards])
+            yield pad(f"{title}  {funds}", margin) + "┌───┐" * len(cards)
+            yield pad(f"   {bet} ", margin) + f"{faces}  {total}  {status}"
+            yield " " * margin + "└───┘" * len(cards)
 
     def _rows(self, places: list[Place]) -> list[str]:
         """Draw each of `places` on one row, in columns wide enough not to shift in most games."""
         rows = [
-            [p.title, pad(p.funds, 5), pad(p.bet, 7), pad(" ".join(map(self._face, p.cards)), 16)]
-            + [pad(p.total, 7), p.status]
-            for p in places
+            list(
+                map(
+                    pad,
+                    (*head, " ".join(map(self._face, cards)), total, status),
+                    (0, 5, 7, 16, 7, 0),
+                )
+            )
+            for *head, cards, total, status in places
         ]
         return grid(rows, "<<<<<<", UNLIMITED_WIDTH)
 
-    def _folded(self, place: Place) -> list[str]:
-        """Draw `place` without columns, on as many rows as it takes."""
-        title, funds, bet, cards, total, status = place
-        pieces = [title, funds, bet, *map(self._face, cards), total and f"= {total}"]
-        pieces += [status] if width_of(status) <= self._width - 6 else status.split()
-        return fold(filter(None, pieces), self._width, indent=" " * 5)
+    def _face(self, card: Card | None, size: int = 0) -> str:
+        """Write `card`, or a card's back, in at least `size` columns."""
+        if card is None:
+            return self._paint("▒" * (size or 2), "dim")
+        face = card.rank.ljust(size - 1) + SUITS[card.suit] if card.suit else card.rank.center(size)
+        return self._paint(face, "red") if card.suit in ("H", "D") else face
+
+    def _place(self, seat: Seat) -> Place:
+        """Describe `seat` as it is now."""
+        game, name, hand = self._game, self._style.names[seat], seat.hand
+        title = self._paint(f" ▶ {name}", "bold") if seat is self.active else f"   {name}"
+        funds = dollars(seat.funds) if game.rules.betting else ""
+        bet = f"bet {dollars(seat.bet)}" if seat in self.moves and seat.bet else ""
+        if seat is not game.dealer and seat not in self.moves and not seat.funds:
+            return title, funds, "", (), "", self._paint("out of funds", "dim")
+        if not (game.cards_out or self._style.outcomes):
+            return title, funds, bet, (), "", ""
+        if len(hand.cards) == 1:
+            return title, funds, bet, (*hand.cards, None), "", ""
+        total = f"soft {hand.total}" if hand.soft and hand.total < BEST_TOTAL else str(hand.total)
+        status = "bust" if hand.total > BEST_TOTAL else self.moves.get(seat, "")
+        if outcome := self._style.outcomes.get(seat):
+            status = self._result(seat, outcome)
+        return title, funds, bet, hand.cards, total, status
+
+    def _result(self, seat: Seat, outcome: Outcome) -> str:
+        """Say what `outcome` brings `seat`, and why."""
+        low, high = sorted([seat.hand.total, self._game.dealer.hand.total])
+        if outcome in (BLACKJACK, BUST):
+            reason = outcome.name
+        elif high > BEST_TOTAL:
+            reason = "dealer busts"
+        else:
+            reason = f"{high} {'beats' if high > low else 'ties'} {low}"
+        verbs = {1: ("wins", "green"), 0: ("draws", "yellow"), -1: ("loses", "red")}
+        verb, colour = verbs[outcome.payout]
+        amount = f" {dollars(seat.bet)}" if seat.bet * outcome.payout else ""
+        return self._paint(f"{verb}{amount}: {reason}", colour)
 
 
 class TableStyle(Style):
     """The whole table at a glance, redrawn as the game goes."""
 
     BEAT = 0.7  # the seconds for which a move stays up before the next
-    REMARK_ROWS = 3  # the rows under the table that are kept for the odds and remarks
-
-    def __init__(self, console: Console, display: Display) -> None:
-        """Draw on `console`. This style always has the odds and the summary."""
-        super().__init__(console, display._replace(odds=True, summary=True))
-        self._screen = Screen(console.out)  # where the table is drawn
-        self._on_page = False  # whether the table is up and still to be redrawn
-        self._read = True  # whether the last game's result has been up for long enough
-        self._notes: list[str] = []  # text to stay under the table until the next answer
-        self._remarks: list[str] = []  # what has been said in this game
-        self._odds = ""  # the odds for the decision that is being asked for
-        self._active: Seat | None = None  # whose turn it is
-        self._moves: dict[Seat, str] = {}  # the last move of each seat that is in this game
-        self.width, self._height = Screen.size(console.out)  # as last measured
+    SPARE_ROWS = 3  # the rows under the table that are kept for the odds and remarks
+    WELCOME = (  # what a newcomer needs to know
+        "Get closer to 21 than the dealer without going over.",
+        "Type h to hit (take a card), s to stand, help for more, q to leave.",
+    )
 
     def table_opened(self, game: Game) -> None:
-        """Set the pace for `game`, and greet any newcomer."""
+        """Prepare to draw `game`, and greet any newcomer. This style always has the summary."""
         super().table_opened(game)
-        self._places = {seat: place for place, seat in enumerate(game.seats)}  # for finding one
-        self._pace = 1.0  # how much of each pause to take; a long unattended run hurries
-        if any(seat.kind == HUMAN for seat in game.seats):
-            self._notes = [
-                "Get closer to 21 than the dealer without going over.",
-                "Type h to hit (take a card), s to stand, help for more, q to leave.",
-            ]
-        else:
-            self._notes = ["The bots will play. Press Ctrl-C to leave."]
-            self._pace = min(1, 10 / (self.display.games or 1))
+        people = any(seat.kind == HUMAN for seat in game.seats)
+        self._screen = Screen(self.console.out)  # where the table is drawn
+        self._picture = Picture(self, self._screen)  # draws it
+        self._places = {seat: n for n, seat in enumerate(game.seats)}  # for finding a seat
+        # How much of each pause to take: a long run that needs nobody hurries.
+        self._pace = 1 if people else min(1, 10 / (self.display.games or 1))
+        self._on_page = False  # whether the table is up and still to be redrawn
+        self._unread = False  # whether the last game's result still needs time on the screen
+        # What stays under the table until the next answer.
+        self._notes = [*self.WELCOME] if people else ["The bots will play. Ctrl-C leaves."]
+        self._remarks: list[str] = []  # what has been said in this game
+        self.width = self._screen.size()[0]
 
     def shuffled(self) -> None:
         """Keep the news for the game that follows."""
-        self._let_result_be_read()
         if self.game.number:
             self._notes.append("The cards are shuffled.")
-        if self.display.show_shoe:
+        super().shuffled()
+        if self.display.show_shoe and self._screen.live:  # the listing is about to scroll away
             listing = self.shoe_listing()
-            self.say(*listing)
-            if self._screen.live:  # then the listing is about to scroll away
-                self._notes += listing if len(listing) <= 5 else ["Scroll up for the shoe's order."]
+            self._notes += listing if len(listing) <= 5 else ["Scroll up for the shoe's order."]
 
     def game_started(self) -> None:
-        """Clear the table."""
-        self._let_result_be_read()
+        """Clear the table, once the last result has been up for long enough."""
         super().game_started()
-        self._screen.turn_page()
-        self._on_page, self._remarks, self._moves = True, [], {}
-
-    def _let_result_be_read(self) -> None:
-        """Wait before the last game leaves the screen, unless a question has held it there."""
-        if not self._read:
+        if self._unread:
             self._screen.pause(3 * self.BEAT * self._pace)
-            self._read = True
+        self._screen.turn_page()
+        self._on_page, self._remarks, self._picture.moves = True, [], {}
 
     def bet_placed(self, seat: Seat) -> None:
         """Note that `seat` is in the game."""
-        self._moves[seat] = ""
+        self._picture.moves[seat] = ""
 
     def hands_dealt(self, seats: list[Seat]) -> None:
-        """Show the opening hands of `seats`, and hear what is said about them."""
-        self._moves, self._active = dict.fromkeys(seats, ""), None
+        """Hear what is said about the opening hands of `seats`."""
+        self._picture.moves = dict.fromkeys(seats, "")
         for seat in seats:
-            if said := self.remark(seat, Hand.of(seat.hand.cards[0])) + self.remark(
-                seat, seat.hand
-            ):
+            if said := self.opening_remarks(seat):
                 self._remarks += said
                 self._linger(seat, beats=2)
 
     def decided(self, seat: Seat, hit: bool) -> None:
         """Show whether `seat` chose to `hit`."""
-        self._moves[seat], self._odds = "hits" if hit else "stands", ""
+        self._picture.moves[seat] = "hits" if hit else "stands"
         if seat.kind != HUMAN:
             self._linger(seat)
 
     def card_drawn(self, seat: Seat) -> None:
         """Show the new card at `seat`, unless a move or a result is about to."""
-        self._moves[seat] = "stands" if seat.hand.total == BEST_TOTAL else ""
-        said = self.remark(seat, seat.hand)
+        said, done = self.remark(seat, seat.hand), seat.hand.total == BEST_TOTAL
+        self._picture.moves[seat] = "stands" if done else ""
         self._remarks += said
-        if said or seat is self.game.dealer or seat.hand.total == BEST_TOTAL:
+        if said or done or seat is self.game.dealer:
             self._linger(seat, beats=2 if said else 1)
 
     def hidden_card_shown(self) -> None:
@@ -2041,7 +2152,7 @@ class TableStyle(Style):
 
     def game_ended(self) -> None:
         """Leave the whole table on the screen, for the scrollback."""
-        self._active, self._odds, self._on_page, self._read = None, "", False, False
+        self._picture.active, self._on_page, self._unread = None, False, True
         self._draw()
         self._notes = []
 
@@ -2049,15 +2160,11 @@ class TableStyle(Style):
         """Say that the game is off, and show any funds."""
         self._on_page = False
         super().game_abandoned()
-        if self.game.rules.betting:
-            funds = [f"{name} {self._money(seat.funds)}" for seat, name in self.names.items()]
-            self.say(*fold(funds, self.width, gap=" · "))
 
     def close(self) -> None:
         """End with the summary, below whatever is on the screen."""
         self._on_page = False
-        self.say("")
-        super().close()
+        self.say("", *self.summary())
 
     def say(self, *lines: str) -> None:
         """Show `lines`: under the table until the next answer, if that is still being redrawn."""
@@ -2067,35 +2174,37 @@ class TableStyle(Style):
             super().say(*self._wrapped(lines))
 
     def before_move(self, seat: Seat, odds: Odds) -> None:
-        """Put the `odds` for `seat` under the table."""
-        chances = "  ".join(f"{name} {chance:.0%}" for name, chance in odds._asdict().items())
-        self._active, self._odds = seat, f"Next card: {chances}"
+        """Mark `seat`, and keep its `odds` for the prompt."""
+        chances = "  ".join([f"{name} {chance:.0%}" for name, chance in zip(odds._fields, odds)])
+        self._picture.active, self._odds = seat, f"Next card: {chances}"  # for move_prompt()
 
     def ask(self, prompt: str) -> str:
         """Show `prompt` under the table, and return the answer."""
-        *above, last = fold(prompt.split(), self.width - 7, indent="   ")  # with room to type
-        lines = [" " + line for line in (*above, last)]
+        *above, question = prompt.split("\n")
+        lines = self._wrapped(above) + self._wrapped([question], room=6)
         if self._on_page:
-            self._draw(prompt_rows=len(lines))
+            self._draw(len(lines))
         if not self.console.keyboard:  # a script would answer before anyone could look
             self._screen.pause(self.BEAT * (3 if self._notes else 1))
         answer = super().ask("\n".join(lines) + " ")
-        self._read = True
         if self._screen.live:
-            self._notes = []
+            self._notes, self._unread = [], False
+            self.console.out.write(
+                "\r\x1b[K"
+            )  # an answer typed ahead leaves the prompt's line open
         return answer
 
     def bet_prompt(self, seat: Seat, funds: int) -> str:
         """Ask `seat` for a bet of at most `funds`, offering its last one."""
-        self._active = seat
+        self._picture.active = seat
         again = (
             f", Enter for {seat.bet:,}" if self.console.keyboard and 0 < seat.bet <= funds else ""
         )
         return f"{self.names[seat]}, your bet? (1 to {funds:,}{again}) >>>"
 
     def move_prompt(self, seat: Seat) -> str:
-        """Ask `seat` for a move."""
-        return f"{self.names[seat]}, hit or stand? (h, s, hint, help) >>>"
+        """Ask `seat` for a move, under its odds."""
+        return f"{self._odds}\n{self.names[seat]}, hit or stand? (h, s, hint, help) >>>"
 
     def again_prompt(self) -> str:
         """Offer another game."""
@@ -2103,7 +2212,7 @@ class TableStyle(Style):
 
     def _linger(self, seat: Seat, beats: int = 1) -> None:
         """Mark `seat` and hold the picture for `beats`, or less if many others are waiting."""
-        self._active = seat
+        self._picture.active = seat
         crowd = 1 if seat is self.game.dealer else max(1, len(self.game.seats) / 5)
         seconds = beats * self.BEAT * self._pace / crowd
         if self._screen.live and seconds > 0.02:  # anything briefer would be a flicker
@@ -2111,96 +2220,40 @@ class TableStyle(Style):
             self._screen.pause(seconds)
 
     def _draw(self, prompt_rows: int = 1) -> None:
-        """Draw the table and all that goes with it, leaving `prompt_rows` below."""
-        self.width, self._height = Screen.size(self.console.out)
-        heading, notes = self._heading(), self._wrapped(self._notes)
-        odds = self._wrapped([self._odds] if self._odds else [])
-        below = max(self.REMARK_ROWS, len(notes) + len(odds)) + prompt_rows
-        lines = [*heading, "", *self._table(self._height - len(heading) - 2 - below), ""]
+        """Draw the table and all that goes under it, leaving `prompt_rows` free."""
+        self.width, height = self._screen.size()
+        heading, notes = self._picture.heading(), self._wrapped(self._notes)
+        height -= len(heading) + 2
+        table = self._table(height - max(self.SPARE_ROWS + 1, len(notes) + prompt_rows))
         remarks = self._wrapped(self._remarks)
         if self._on_page:  # the latest that fit; the finished game has them all
-            room = self._height - len(lines) - len(notes) - len(odds) - prompt_rows
-            remarks = remarks[max(0, len(remarks) - room) :]
-        self._screen.show(lines + remarks + notes + odds)
-
-    def _wrapped(self, texts: Iterable[str]) -> list[str]:
-        """Return `texts` as lines that fit the window."""
-        lines = [line for text in texts for line in fold(text.split(" "), self.width - 1, "  ")]
-        return [f" {line}".rstrip() for line in lines]
-
-    def _heading(self) -> list[str]:
-        """Return the lines that name the rules and the game."""
-        rules, shoe, game = self.game.rules, self.game.shoe, f"game {self.game.number:,}"
-        facts = [
-            self._screen.paint(" Blackjack", "bold"),
-            counted(shoe.decks, "deck") if isinstance(shoe, Shoe) else "cards 1 to 11",
-            f"dealer stands on {rules.dealer_stands_on}",
-            "wins pay 1:1" if rules.betting else "no bets",
-        ]
-        first, *rest = fold(facts, self.width - len(game) - 1, indent=" ", gap=" · ")
-        return (
-            [pad(first, self.width - len(game)) + game, *fold([*rest], self.width, " ", " ·")]
-            if rest
-            else [pad(first, self.width - len(game)) + game]
-        )
+            del remarks[: max(0, len(remarks) + len(table) + len(notes) + prompt_rows - height)]
+        self._screen.show([*heading, "", *table, "", *remarks, *notes])
 
     def _table(self, height: int) -> list[str]:
-        """Draw the seats in `height` rows. In a crowd, a game under way shows those near the play."""
-        layout, seats = Layout(self._screen, self.width), self.game.seats
-        shown = max(1, min(len(seats), height)) if self._on_page else len(seats)
-        while True:
-            start = self._places.get(self._active, 0) // shown * shown
+        """Draw the seats in `height` rows: in a crowd, those near the play until the game ends."""
+        seats, active = self.game.seats, self._picture.active
+        if not self._on_page:
+            return self._picture.seats(seats, height)
+        for shown in range(max(1, min(len(seats), height)), 0, -1):
+            start = self._places.get(active, 0) // shown * shown if active else 0
             near = seats[start : start + shown]
-            lines = layout.fit(
-                [self._place(seat) for seat in (self.game.dealer, *near)],
-                height if shown == len(seats) else 0,
-            )
+            lines = self._picture.seats(near, height if shown == len(seats) else 0)
             if shown < len(seats):
-                lines.append(f"   (seats {start + 1:,} to {start + len(near):,} of {len(seats):,})")
-            if len(lines) <= height or shown == 1 or not self._on_page:
-                return lines
-            shown -= 1
+                lines.append(f"   seats {start + 1:,} to {start + len(near):,} of {len(seats):,}")
+            if len(lines) <= height:
+                break
+        return lines
 
-    def _place(self, seat: Seat) -> Place:
-        """Describe `seat` as it is now."""
-        game, name, hand = self.game, self.names[seat], seat.hand
-        title = self._screen.paint(f" ▶ {name}", "bold") if seat is self._active else f"   {name}"
-        funds = self._money(seat.funds) if game.rules.betting else ""
-        bet = f"bet {self._money(seat.bet)}" if seat in self._moves and seat.bet else ""
-        if seat is not game.dealer and seat not in self._moves and not seat.funds:
-            return Place(title, funds, "", (), "", self._screen.paint("out of funds", "dim"))
-        if not (game.cards_out or self.outcomes):
-            return Place(title, funds, bet, (), "", "")
-        if len(hand.cards) == 1:
-            return Place(title, funds, bet, (*hand.cards, None), "", "")
-        total = f"soft {hand.total}" if hand.soft and hand.total < BEST_TOTAL else str(hand.total)
-        status = "bust" if hand.total > BEST_TOTAL else self._moves.get(seat, "")
-        if seat in self.outcomes:
-            status = self._result(seat, self.outcomes[seat])
-        return Place(title, funds, bet, hand.cards, total, status)
-
-    def _result(self, seat: Seat, outcome: Outcome) -> str:
-        """Say what `outcome` brings `seat`, and why."""
-        mine, dealers = seat.hand.total, self.game.dealer.hand.total
-        if outcome in (BLACKJACK, BUST):
-            reason = outcome.name
-        elif dealers > BEST_TOTAL:
-            reason = "dealer busts"
-        elif mine == dealers:
-            reason = f"{mine} ties {dealers}"
-        else:
-            reason = f"{max(mine, dealers)} beats {min(mine, dealers)}"
-        verb, colour = [("draws", "yellow"), ("wins", "green"), ("loses", "red")][outcome.payout]
-        amount = f" {self._money(seat.bet)}" if seat.bet and outcome.payout else ""
-        return self._screen.paint(f"{verb}{amount}: {reason}", colour)
-
-    @staticmethod
-    def _money(amount: int) -> str:
-        """Write `amount` in dollars."""
-        return f"{'-' if amount < 0 else ''}${abs(amount):,}"
+    def _wrapped(self, texts: Iterable[str], room: int = 0) -> list[str]:
+        """Return `texts` as lines that fit the window with `room` to spare."""
+        width = self.width - room
+        return [
+            line for text in texts for line in fold(f" {text}".rstrip().split(" "), width, "   ")
+        ]
 
 
-STYLES: dict[str, type[Style]] = {"plain": PlainStyle, "table": TableStyle, "json": JsonStyle}
+STYLES = {"plain": PlainStyle, "table": TableStyle, "json": JsonStyle}  # what --style offers
 
 
 # ==== Terminal: people ============================================================================
@@ -2255,7 +2308,7 @@ class Dialogue:
         return True
 
     def _refuse(self, answer: str, fault: str, advice: str, refusals: int) -> None:
-        """Explain the `fault` in `answer` with `advice`, or end the run after too many `refusals`."""
+        """Explain the `fault` in `answer`, with `advice`. Too many `refusals` end a script."""
         console = self.style.console
         if answer.lower() in ("double", "split", "insurance", "surrender"):
             fault = "these rules have no doubling, splitting, insurance or surrender"
@@ -2263,13 +2316,13 @@ class Dialogue:
             fault = "it needs a hand to play"
         elif len(answer.removeprefix("$").split()) > 1:
             fault = "give one answer a line"
-        message = f"{quoted(answer) if answer else 'Enter'} will not do: {fault}; {advice}"
+        message = f"{quoted(answer) if answer else 'Enter'}: {fault}; {advice}"
         if console.strict:
             raise BlackjackError(f"line {console.line_number}: {message}")
         self.style.say(f"! {message}.")
         if refusals == MOST_REFUSALS and not console.keyboard:
             raise BlackjackError(
-                f"line {console.line_number}: {refusals} refusals in a row: the script is out of step"
+                f"line {console.line_number}: {refusals} refusals in a row: check the script"
             )
 
     def another_game(self) -> bool:
@@ -2307,7 +2360,7 @@ class HumanPlayer(Player):
             return legal_bet(whole_number(word) if word else self._seat.bet, funds)
 
         prompt = self._dialogue.style.bet_prompt(self._seat, funds)
-        return self._dialogue.ask(prompt, "type an amount, or max to bet it all", understand)
+        return self._dialogue.ask(prompt, f"type a bet up to {funds}, or max", understand)
 
     def wants_card(self, hand: Hand, table: Table) -> bool:
         """Ask whether to hit `hand`, giving the odds or the hint from `table` on request."""
@@ -2333,339 +2386,272 @@ class HumanPlayer(Player):
 
 # ==== Command line ================================================================================
 
-MOST_DECKS = 1_000  # the limit on -d
 MOST_SEATS = 10_000  # the limit on seats in all
 SEATS_PER_DECK = 10  # with more, the reserve would not fit in the shoe
 LARGEST = 10**12  # the limit on funds, bets and numbers of games
-INTERRUPTED = 130  # the exit status after Ctrl-C
-EPILOG = f"""\
-kinds: {" ".join([HUMAN, *PLAYERS])} FILE.py:CLASS
+KINDS = (HUMAN, *PLAYERS)  # what --seats offers by name
+
+# Each option under its heading: its flags, its help, and what its value may be, if it has one.
+OPTIONS: dict[str, list[tuple[str, str, Any]]] = {
+    "the table": [
+        ("-p --players", "human seats (1; at most 10 a deck)", (1, MOST_SEATS)),
+        ("--seats", "or kinds in order: human,even,Ann=human", "LIST"),
+        ("-d --decks", "decks in the shoe (1; at most 1,000)", (1, 1000)),
+        ("--rules", f"{', '.join(RULES)} (casino)", RULES),
+        ("--funds", "each seat's starting funds (100)", (1, LARGEST)),
+        ("--bet", "every seat bets N, unasked", (1, LARGEST)),
+        ("--games", "stop after N games, unasked", (1, LARGEST)),
+        ("-a --auto", "play N games without input", (0, LARGEST)),
+    ],
+    "scripts and output": [
+        ("--seed", "fix the shuffles", (0, None)),
+        ("--cards", 'deal these first: "S:A 10h K"', "LIST"),
+        ("--order", "the same, as the numbers that -s prints", "LIST"),
+        ("--strict", "stop at a refused or unread answer", None),
+        ("--style", f"{', '.join(STYLES)} (table at a terminal)", STYLES),
+        ("-s --show-shoe", "print the order after every shuffle", None),
+        ("--odds", "print the next card's odds before each decision", None),
+        ("--summary", "print each seat's record at the end", None),
+    ],
+    "comparing players": [
+        ("--simulate", "estimate returns from N silent games", (1, LARGEST)),
+        ("--jobs", "in N processes (as many as pay)", (1, 256)),
+        ("--exact", "work out returns with no sampling", None),
+    ],
+}
+EXAMPLES = f"""\
+kinds: {" ".join(KINDS)} FILE:CLASS
 examples:
-  python blackjack.py -p 3 -d 2                   (or /p:3 /d:2 /s, or /a:20)
+  python blackjack.py -p 3 -d 2          (or /p:3 /d:2; also /s and /a:20)
   python blackjack.py --seed 1 --strict < script.txt
   python blackjack.py --seats auto,basic,bold.py:Bold --simulate 100000"""  # ends the help
 
 
+class Options(Display):
+    """The command line, as OPTIONS explains it. An instance holds only what was given."""
+
+    players, decks, funds, simulate = 1, 1, 100, 0
+    rules, style = CASINO.name, ""
+    strict = exact = False
+    seats: str | None = None
+    cards: str | None = None
+    order: str | None = None
+    bet: int | None = None
+    seed: int | None = None
+    jobs: int | None = None
+
+
 class Parser(argparse.ArgumentParser):
-    """Reads the command line, in the assignment's slash forms too. Options not given are None."""
+    """Reads the command line, in the assignment's slash forms too."""
 
     def __init__(self) -> None:
         """Declare the options."""
         super().__init__(
-            prog="blackjack",
-            usage="python blackjack.py [options]",
-            epilog=EPILOG,
+            usage="python blackjack.py [options] [-h | --help | /?] [--version]",
+            epilog=EXAMPLES,
             formatter_class=partial(argparse.RawTextHelpFormatter, max_help_position=25, width=80),
             add_help=False,
             allow_abbrev=False,  # an abbreviation would break when a later option shared it
         )
-        self._takes_value: set[str] = set()  # the options that a value follows
-        number, option = self._number, self._option
-        self._group = self.add_argument_group("the table")  # where the next options are listed
-        option("-p --players N", "human seats (1; at most 10 a deck)", number(1, MOST_SEATS))
-        option("--seats LIST", "or kinds, in order: human,even,Ann=human")
-        option("-d --decks N", "decks in the shoe (1; at most 1,000)", number(1, MOST_DECKS))
-        option("--rules NAME", f"{', '.join(RULES)} (casino)", str.lower, RULES)
-        option("--funds N", "each seat's starting funds (100)", number(1, LARGEST))
-        option("--bet N", "every seat bets N, unasked", number(1, LARGEST))
-        option("--games N", "stop after N games, unasked", number(1, LARGEST))
-        option("-a --auto N", "play N games without input", number(0, LARGEST))
-        self._group = self.add_argument_group("scripts")
-        option("--seed N", "fix the shuffles", number(0, None))
-        option("--cards LIST", 'deal these first: "S:A 10h K"')
-        option("--order LIST", "the same, as the numbers that -s prints")
-        option("--strict", "stop at a refused or unread answer")
-        self._group = self.add_argument_group("output")
-        option("--style NAME", f"{', '.join(STYLES)} (table at a terminal)", str.lower, STYLES)
-        option("-s --show-shoe", "print the order after every shuffle")
-        option("--odds", "print the next card's odds before each decision")
-        option("--summary", "print each seat's record at the end")
-        self._group.add_argument("-h", "--help", action="help", help="print this help (or /?)")
-        self._group.add_argument(
-            "--version",
-            action="version",
-            version=f"blackjack {__version__}",
-            help="print the version",
-        )
-        self._group = self.add_argument_group("comparing players")
-        option("--simulate N", "estimate returns from N silent games", number(1, LARGEST))
-        option("--jobs N", "in N processes (as many as pay)", number(1, 256))
-        option("--exact", "work out returns with no sampling")
+        version = f"blackjack {__version__}"
+        self.add_argument("-h", "--help", action="help", help=argparse.SUPPRESS)
+        self.add_argument("--version", action="version", version=version, help=argparse.SUPPRESS)
+        self._takes_value: list[str] = []  # the flags that a value follows
+        for heading, options in OPTIONS.items():
+            group = self.add_argument_group(heading)
+            for flags, text, value in options:
+                declare = partial(group.add_argument, *flags.split(), help=text)
+                if value is None:
+                    declare(action="store_true")
+                    continue
+                self._takes_value += flags.split()
+                if isinstance(value, tuple):
+                    declare(metavar="N", type=partial(read_number, flags.split()[0], value))
+                elif isinstance(value, dict):
+                    declare(metavar="NAME", type=str.lower, choices=value)
+                else:
+                    declare(metavar=value)
 
-    def _option(
-        self, form: str, text: str, read: Callable[[str], object] = str, choices: Any = None
-    ) -> None:
-        """Declare the option written `form`, with help `text`; `read` and `choices` vet a value."""
-        *names, last = form.split()
-        if last.startswith("-"):
-            self._group.add_argument(*names, last, action="store_true", default=None, help=text)
-        else:
-            self._group.add_argument(*names, metavar=last, type=read, choices=choices, help=text)
-            self._takes_value.update(names)
-
-    @staticmethod
-    def _number(least: int, most: int | None) -> Callable[[str], int]:
-        """Return a reader of whole numbers from `least` to `most`."""
-
-        def read(text: str) -> int:
-            try:
-                return number_between(text, least, most)
-            except BlackjackError as fault:
-                raise argparse.ArgumentTypeError(fault) from None
-
-        return read
-
-    def read(self, words: Sequence[str]) -> argparse.Namespace:
+    def read(self, words: Sequence[str]) -> Options:
         """Return the options that `words` give."""
-        dashed: list[str] = []
-        for word in words:
-            is_value = dashed and dashed[-1] in self._takes_value
-            dashed.append(word if is_value else self._dashed(word))
-        return self.parse_args(dashed)
+        dashed = [
+            word if word.startswith("-") or before in self._takes_value else self._dashed(word)
+            for before, word in zip(["", *words], words)
+        ]
+        return self.parse_args(dashed, Options())
 
     @staticmethod
     def _dashed(word: str) -> str:
         """Return the usual form of `word` if it is a slash option, even one mangled by Git Bash."""
-        if word.startswith("-"):
-            return word
-        if match := re.fullmatch(r"(?i)/([pdash?])|([pdas]):/", word):
-            return "-" + (match[1] or match[2]).lower().replace("?", "h")
-        if match := re.fullmatch(r"(?i)(?:/([pda])(?:[:=]|(?=\d))|([pda]):)(.+)", word):
-            return f"-{(match[1] or match[2]).lower()}={match[3]}"
+        if match := re.fullmatch(r"(?i)(?:/(?=.$)|(?=.:/))([pdash?])(?::/)?", word):
+            return "-" + match[1].lower().replace("?", "h")
+        if match := re.fullmatch(r"(?i)(?:/|(?=.:))([pda])(?:[:=]|(?=\d))(.+)", word):
+            return f"-{match[1].lower()}={match[2]}"
         return word
 
     def error(self, message: str) -> NoReturn:
-        """Refuse the command line with `message`, and without the usual screen of usage."""
+        """Refuse the command line with `message`, and without a screen of usage."""
         raise BlackjackError(f"{message} (--help lists the options)")
 
 
-def number_between(text: str, least: int, most: int | None) -> int:
-    """Read `text` as a whole number from `least` to `most`, or with no limit if that is None."""
+def read_number(flag: str, limits: tuple[int, int | None], text: str) -> int:
+    """Read `text`, given with `flag`, as a whole number within `limits`; None is no limit."""
+    least, most = limits
     try:
         number = whole_number(text)
-        if number < least or (most is not None and number > most):
+        if number < least or (most and number > most):
             raise BlackjackError("it is out of range")
     except BlackjackError as fault:
-        wanted = f"a whole number from {least}" + (f" to {most:,}" if most else "")
-        raise BlackjackError(f"{quoted(text)} will not do: {fault}; give {wanted}") from None
+        wanted = f"give a whole number from {least}" + (f" to {most:,}" if most else "")
+        raise BlackjackError(f"{flag} {quoted(text)}: {fault}; {wanted}") from None
     return number
 
 
-def refuse_ignored(options: argparse.Namespace, rules: Rules, people: bool) -> None:
+def refuse_ignored(options: Options, rules: Rules, people: bool) -> None:
     """Refuse any of `options` that would have no effect, given the `rules` and any `people`."""
-    given = {name for name, value in vars(options).items() if value is not None}
+    given = {name for name in vars(options) if name != "auto" or options.auto}  # -a 0 is off
     for_play = "auto games funds show_shoe cards order odds summary strict"
-    conflicts = [
+    for applies, reason, names in (
         ("seats" in given, "with --seats", "players"),
         ("cards" in given, "with --cards", "order"),
         ("exact" in given, "with --exact", f"{for_play} simulate jobs seed bet"),
         ("simulate" in given, "with --simulate", for_play),
         ("simulate" not in given, "without --simulate", "jobs"),
         ("auto" in given, "with -a", "games"),
-        (rules.endless, f"with --rules {rules.name}, which has no deck", "decks show_shoe order"),
-        (not rules.betting, f"with --rules {rules.name}, which has no bets", "bet funds"),
+        (rules.endless, "under rules with no deck", "decks show_shoe order"),
+        (not rules.betting, "under rules with no bets", "bet funds"),
         (not people, "when no person is playing", "odds"),
-    ]
-    for applies, reason, names in conflicts:
-        for name in names.split():
-            if applies and name in given:
-                flag = "--" + name.replace("_", "-")
-                raise BlackjackError(f"{flag} has no effect {reason}: leave it out")
+    ):
+        if applies and (ignored := given.intersection(names.split())):
+            flag = "--" + min(ignored).replace("_", "-")
+            raise BlackjackError(f"{flag} has no effect {reason}: leave it out")
 
 
-def read_seats(text: str, human_kind: str) -> list[tuple[str, str]]:
-    """Return the name and kind of each seat that `text` lists, with `human_kind` for a human."""
-    entries, seats = text.split(","), {}
+def read_seats(options: Options) -> list[tuple[str, str]]:
+    """Return the name and kind of each seat that `options` ask for."""
+    entries = [HUMAN] * options.players if options.seats is None else options.seats.split(",")
     if len(entries) > MOST_SEATS:
-        raise BlackjackError(f"--seats lists {len(entries):,} seats: list at most {MOST_SEATS:,}")
+        raise BlackjackError(f"--seats: the list is too long: give at most {MOST_SEATS:,}")
+    seats = {}
     for number, entry in enumerate(entries, 1):
         name, kind = map(str.strip, entry.split("=", 1) if "=" in entry else (f"P{number}", entry))
-        if not name:
-            raise BlackjackError(f"--seats: seat {number} has no name: write NAME=KIND, or KIND")
-        if name in seats or name.lower() == "dealer":
-            raise BlackjackError(f"--seats: the name {quoted(name)} is taken: choose another")
-        if kind.lower() in (HUMAN, *PLAYERS):
-            kind = human_kind if kind.lower() == HUMAN else kind.lower()
-        elif not kind.rpartition(":")[2].isidentifier() or ":" not in kind:
-            kinds = ", ".join([HUMAN, *PLAYERS])
-            raise BlackjackError(f"--seats: unknown player {kind!r}: use {kinds} or FILE.py:CLASS")
-        seats[name] = kind
+        if not name or name in seats or name.lower() == "dealer":
+            raise BlackjackError(f"--seats: the name {name!r} is taken or empty: choose another")
+        if kind.lower() in KINDS:
+            kind = kind.lower()
+        elif not re.fullmatch(r".+:\w+", kind):
+            kinds = ", ".join(KINDS)
+            raise BlackjackError(f"--seats: unknown player {kind!r}: use {kinds} or FILE:CLASS")
+        unattended = options.auto or options.simulate or options.exact
+        seats[name] = "auto" if kind == HUMAN and unattended else kind
     return list(seats.items())
 
 
 def read_card(text: str) -> tuple[str, str]:
     """Return the rank and the suit, if it has one, of the card written `text`."""
-    letters = str.maketrans("".join(SUITS.values()), "".join(SUITS), "\ufe0f")  # emoji's marker
+    letters = str.maketrans("".join(SUITS.values()), "".join(SUITS), "\ufe0f")  # an emoji's mark
     word = text.upper().translate(letters).replace("T", "10")
-    for suit in ("", *SUITS):
-        for rank in (
-            word.removeprefix(suit).removeprefix(":" if suit else ""),
-            word.removesuffix(suit),
-        ):
-            if rank in RANKS and (rank != word or not suit):
-                return rank, suit
-    raise BlackjackError(f"{quoted(text)} is not a card: write one like S:A, AS, 10h, K or 7")
+    match = re.fullmatch(r"(?:([SHDC]):?)?(10|[2-9AJQK])(?(1)|([SHDC]?))", word)
+    if not match:
+        raise BlackjackError(f"--cards: {quoted(text)} is not a card: write S:A, AS, 10h, K or 7")
+    return match[2], match[1] or match[3]
 
 
 def number_cards(words: list[str], decks: int) -> list[int]:
-    """Give each card in `words` the lowest free number in `decks` that fits; suited ones first."""
+    """Give each card in `words` the lowest free number in `decks` that fits, suited ones first."""
     cards = [read_card(word) for word in words]
-    fitting: dict[tuple[str, str], deque[int]] = defaultdict(deque)
+    fitting: dict[tuple[str, str], list[int]] = defaultdict(list)
     for number, card in enumerate(DECK * decks):
         fitting[card.rank, card.suit].append(number)
         fitting[card.rank, ""].append(number)
-    places: dict[int, int] = {}  # where in the list each number taken goes
+    untried = {card: iter(numbers) for card, numbers in fitting.items()}
+    places: dict[int, int] = {}  # where in the list each number that is taken goes
     for place in sorted(range(len(cards)), key=lambda place: not cards[place][1]):
-        numbers = fitting[cards[place]]
-        while numbers and numbers[0] in places:
-            numbers.popleft()
-        if not numbers:
+        free = next((number for number in untried[cards[place]] if number not in places), None)
+        if free is None:
             raise BlackjackError(
-                f"more copies of {words[place]} than {counted(decks, 'deck')} can hold: add decks with -d"
+                f"--cards: the shoe has no more of {words[place]}: add decks with -d"
             )
-        places[numbers[0]] = place
+        places[free] = place
     return sorted(places, key=places.__getitem__)
 
 
-def read_top(options: argparse.Namespace, rules: Rules, decks: int) -> list[int]:
-    """Return the numbers of the cards that `options` put on top, given the `rules` and `decks`."""
+def read_top(options: Options, rules: Rules) -> list[int]:
+    """Return the numbers of the cards that `options` put on top of the shoe, under `rules`."""
     flag, text = ("--cards", options.cards) if options.order is None else ("--order", options.order)
     if text is None:
         return []
     words = text.replace(",", " ").split()
-    try:
-        if not words:
-            raise BlackjackError("the list is empty: name some cards, or leave it out")
-        if rules.endless:
-            return [number_between(word, 1, len(NUMBER_CARDS)) for word in words]
-        if flag == "--cards":
-            return number_cards(words, decks)
-        numbers = [number_between(word, 0, len(DECK) * decks - 1) for word in words]
-        number, times = Counter(numbers).most_common(1)[0]
-        if times > 1:
-            raise BlackjackError(f"the shoe has one card numbered {number}: list it once")
-        return numbers
-    except BlackjackError as fault:
-        raise BlackjackError(f"{flag}: {fault}") from None
+    if not words:
+        raise BlackjackError(f"{flag}: the list is empty: name some cards, or leave it out")
+    if rules.endless:
+        return [read_number(flag, (1, len(NUMBER_CARDS)), word) for word in words]
+    if options.order is None:
+        return number_cards(words, options.decks)
+    numbers = [read_number(flag, (0, len(DECK) * options.decks - 1), word) for word in words]
+    for number, following in pairwise(sorted(numbers)):
+        if number == following:
+            raise BlackjackError(f"--order: the shoe has one card numbered {number}: list it once")
+    return numbers
 
 
-def read_setup(options: argparse.Namespace) -> Setup:
+def read_setup(options: Options) -> Setup:
     """Return the table that `options` describe, or refuse it."""
-    rules, decks = RULES[options.rules or CASINO.name], options.decks or 1
-    unattended = options.auto or options.simulate or options.exact
-    listed = ",".join([HUMAN] * (options.players or 1)) if options.seats is None else options.seats
-    seats = read_seats(listed, "auto" if unattended else HUMAN)
+    rules, seats, seed = RULES[options.rules], read_seats(options), options.seed
     refuse_ignored(options, rules, people=any(kind == HUMAN for _, kind in seats))
-    if not rules.endless and len(seats) > SEATS_PER_DECK * decks:
-        needed = -(-len(seats) // SEATS_PER_DECK)
-        raise BlackjackError(
-            f"{len(seats):,} seats need at least {needed:,} decks: use -d {needed}"
-        )
-    top, seed = read_top(options, rules, decks), options.seed
+    if not rules.endless and len(seats) > SEATS_PER_DECK * options.decks:
+        needed = ceil(len(seats) / SEATS_PER_DECK)
+        raise BlackjackError(f"{len(seats):,} seats need {needed:,} decks or more: use -d {needed}")
+    top = read_top(options, rules)
     if seed is None:
-        seed = 0 if top or options.exact else Random().randrange(10**9)
-    setup = Setup(rules, seats, decks, seed, fixed_bet=options.bet, top=top)
-    return setup._replace(funds=options.funds or setup.funds, keep_top=options.order is None)
+        seed = 0 if top or options.exact else Random().randrange(1, 10**9)
+    keep_top = options.order is None  # --order may list a whole shoe
+    return Setup(rules, seats, options.decks, seed, options.funds, 0, options.bet, top, keep_top)
 
 
-def run_games(options: argparse.Namespace, setup: Setup, out: TextIO) -> None:
+def run_games(options: Options, setup: Setup, out: TextIO) -> None:
     """Play at the table `setup`, writing to `out` in the way that `options` ask."""
-    games = options.auto or options.games or setup.rules.games
-    console = Console(sys.stdin, out, bool(options.strict))
-    style_class = STYLES[
-        options.style or ("table" if console.keyboard and out.isatty() else "plain")
-    ]
-    if style_class is PlainStyle and not setup.rules.betting:
-        style_class = NoBetsStyle
-    switches = (options.show_shoe, options.odds, options.summary, options.auto)
-    style = style_class(console, Display(*map(bool, switches), games))
+    games = options.games = options.auto or options.games or setup.rules.games
+    console = Console(sys.stdin, out, options.strict)
+    chosen = STYLES[options.style or ("table" if console.keyboard and out.isatty() else "plain")]
+    if chosen is PlainStyle and not setup.rules.betting:
+        chosen = NoBetsStyle
+    style = chosen(console, options)
     dialogue = Dialogue(style)
     game = setup.new_game(style, partial(HumanPlayer, dialogue))
     try:
         game.play((lambda: game.number < games) if games else dialogue.another_game)
     except (Quit, EndOfInput, KeyboardInterrupt) as ending:
-        cut_short = game.cards_out
+        failed = game.cards_out and isinstance(ending, EndOfInput)
         game.abandon()
-        style.close()
-        if isinstance(ending, KeyboardInterrupt) or (isinstance(ending, EndOfInput) and cut_short):
+        if failed or isinstance(ending, KeyboardInterrupt):
+            style.close()
             raise
-    else:
-        style.close()
+    style.close()
     out.flush()
     console.finish()
 
 
-def run_simulation(options: argparse.Namespace, setup: Setup, out: TextIO) -> None:
+def run_simulation(options: Options, setup: Setup, out: TextIO) -> None:
     """Simulate the table `setup`, and write to `out` the figures for the games that finish."""
-    simulation = Simulation(setup, options.simulate)
+    simulation, progress = Simulation(setup, options.simulate), Progress(options.simulate)
+    report = simulation_json if options.style == "json" else simulation_report
     try:
-        with closing(simulation.run(options.jobs)) as progress:
-            show_progress(progress, options.simulate)
+        try:
+            simulation.run(options.jobs, progress.show)
+        finally:
+            progress.erase()
     except KeyboardInterrupt:
-        write_simulation(options, setup, simulation.records, out)
+        print(report(setup, simulation.records), file=out)
         raise
-    write_simulation(options, setup, simulation.records, out)
+    print(report(setup, simulation.records), file=out)
 
 
-def show_progress(progress: Iterator[int], games: int) -> None:
-    """Follow the `progress` of `games` games, on stderr if that is a terminal."""
-    start = shown = time.monotonic()
-    line = ""
-    try:
-        for done in progress:
-            if (now := time.monotonic()) - shown > 0.5 and sys.stderr.isatty():
-                minutes, seconds = divmod(round((now - start) * (games - done) / done), 60)
-                line = f"{done / games:4.0%} done, {minutes:,}:{seconds:02} left".ljust(len(line))
-                print(f"\r{line}", end="", file=sys.stderr, flush=True)
-                shown = now
-    finally:
-        if line:  # the two extra spaces cover a ^C
-            print("\r" + " " * (len(line) + 2), end="\r", file=sys.stderr, flush=True)
-
-
-def write_simulation(
-    options: argparse.Namespace, setup: Setup, records: list[Record], out: TextIO
-) -> None:
-    """Write to `out` the `records` of the seats in `setup`, in the style that `options` ask."""
-    games = records[0].games
-    if options.style == "json":
-        seats = [
-            {"name": name, "kind": kind, "wins": r.wins, "draws": r.draws, "losses": r.losses}
-            | {"return": round(r.rate, 6), "margin": round(r.margin, 6)}
-            for (name, kind), r in zip(setup.seats, records)
-            if games
-        ]
-        write_json({"games": games, "seed": setup.seed, "seats": seats}, out)
-    else:
-        title = f"{counted(games, 'game')}, {describe(setup)}: returns with 95% margins"
-        lines = simulation_report(setup, records, UNLIMITED_WIDTH) if games else []
-        print(title, *lines, sep="\n", file=out)
-
-
-def run_exact(options: argparse.Namespace, setup: Setup, out: TextIO) -> None:
+def run_exact(options: Options, setup: Setup, out: TextIO) -> None:
     """Write to `out` the exact return of each seat in `setup`, in the style that `options` ask."""
     kinds = dict.fromkeys(kind for _, kind in setup.seats)
     returns = {kind: exact_return(kind, setup.rules, setup.decks) for kind in kinds}
-    if options.style == "json":
-        seats = [{"name": n, "kind": k, "return": round(returns[k], 6)} for n, k in setup.seats]
-        write_json({"seats": seats}, out)
-    else:
-        rows = [(printable(n), printable(k), f"{returns[k]:+.6f}") for n, k in setup.seats]
-        lines = grid([("seat", "kind", "return"), *rows], "<<>", UNLIMITED_WIDTH)
-        print(f"One game alone, {describe(setup)}: exact returns", *lines, sep="\n", file=out)
-
-
-def describe(setup: Setup) -> str:
-    """Name the rules and the shoe of `setup`."""
-    shoe = "" if setup.rules.endless else f", {counted(setup.decks, 'deck')}"
-    return f"{setup.rules.name} rules{shoe}"
-
-
-def write_json(value: object, out: TextIO) -> None:
-    """Write `value` to `out` as one line of JSON."""
-    import json
-
-    out.write(json.dumps(value) + "\n")
+    print((exact_json if options.style == "json" else exact_report)(setup, returns), file=out)
 
 
 def prepare_streams() -> None:
@@ -2676,49 +2662,57 @@ def prepare_streams() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
-    if sys.stdout is None:
-        raise OSError(errno.EBADF, "stdout is closed")
+
+
+def give_up(stream: TextIO) -> None:
+    """Send the rest of `stream` nowhere, so that the flush at Python's exit cannot fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def complain(message: object) -> None:
     """Write `message` on stderr, if that can be done."""
-    with suppress(OSError):
-        print(f"blackjack: {printable(str(message))}", file=sys.stderr)
+    try:
+        print(f"blackjack: {printable(str(message))}", file=sys.stderr, flush=True)
+    except OSError:
+        give_up(sys.stderr)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run with the arguments `argv`, or else those of the process, and return the exit status."""
-    status, picked_seed, out = 0, None, sys.stdout
+    prepare_streams()
+    status, picked_seed, out = 0, 0, sys.stdout
+    if out is None:
+        complain("cannot write the output: stdout is closed")
+        return 1
     try:
-        prepare_streams()
         try:
             options = Parser().read(sys.argv[1:] if argv is None else argv)
-            options.auto = options.auto or None  # -a 0 is off
             setup = read_setup(options)
-            if options.seed is None and not (setup.top or options.exact):
-                picked_seed = setup.seed
+            picked_seed = setup.seed if options.seed is None else 0
+            if options.style == "json":
+                sys.stdout = sys.stderr  # for whatever a user's player prints
             run = run_exact if options.exact else run_simulation if options.simulate else run_games
-            with redirect_stdout(sys.stderr if options.style == "json" else out):  # guests' prints
-                run(options, setup, out)
+            run(options, setup, out)
         finally:
+            sys.stdout = out
             out.flush()
     except SystemExit:  # after --help or --version
         pass
     except KeyboardInterrupt:
-        status = INTERRUPTED
+        status = 130
     except BlackjackError as error:
         complain(error)
         status = error.status
     except OSError as error:
-        if out:  # Python flushes at exit, and must not fail again then
-            os.dup2(os.open(os.devnull, os.O_WRONLY), out.fileno())
+        give_up(out)
         if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows calls a broken pipe EINVAL
             complain(f"cannot write the output: {error.strerror}")
         return 1
-    if picked_seed is not None:
+    if picked_seed:
         complain(f"to repeat this run, add --seed {picked_seed}")
     return status
 
 
 if __name__ == "__main__":
+    gc.freeze()  # all of the above lasts until exit, so spare the collector from going through it
     sys.exit(main())

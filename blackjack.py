@@ -753,9 +753,9 @@ class NoisyPlayer(AutoPlayer):
     cards_only = True
     FIRST = ("{card} to start with.", "{card}. Now find it a friend.", "{card}? Go on, then.")
     REMARKS = (  # what it may say of later cards, by the highest total that each row suits
-        (11, ("Only {total}. Keep them coming!", "{card} makes {total}. Room to grow.")),
+        (11, ("Only {total}. Keep them coming!", "{card}, for {total}. Room to grow.")),
         (16, ("{card}? Nobody likes {total}.", "Ugh, {total}.", "{total}. Here comes trouble.")),
-        (20, ("{card} makes {total}. That will do.", "{total}! Beat that, dealer.")),
+        (20, ("{card}, for {total}. That will do.", "{total}! Beat that, dealer.")),
         (21, ("{card}! Twenty-one!", "Twenty-one. I never doubted it.")),
     )
     REGRETS = ("{card}? That makes {total}!", "{total}. Who shuffled these?", "Bust. Typical.")
@@ -1153,7 +1153,7 @@ class Record(
     net_squares: int  # the sum of gain * gain, for the margin
     products: int  # the sum of bet * gain, for the margin
 
-    def plus(self, other: Record) -> Record:
+    def plus(self, other: Sequence[int]) -> Record:
         """Return the record of these games and those of `other`."""
         return Record._make(map(add, self, other))
 
@@ -1231,7 +1231,7 @@ class Simulation:
     def run(self, jobs: int | None, progress: Callable[[int], object]) -> None:
         """Play in `jobs` processes, or in as many as pay, telling `progress` the games done."""
 
-        def collect(records: list[Record]) -> None:
+        def collect(records: list[Sequence[int]]) -> None:
             self.records = list(map(Record.plus, self.records, records))
             progress(self.records[0].games)
 
@@ -1247,15 +1247,15 @@ class Simulation:
             collect(self.play_block(self._setup, *block))
 
     @staticmethod
-    def play_block(setup: Setup, block: int, games: int) -> list[Record]:
+    def play_block(setup: Setup, block: int, games: int) -> list[Sequence[int]]:
         """Play `games` games as block number `block` of `setup`, and return each seat's record."""
         tally = Tally()
         game = setup.new_game(tally, block=block)
         for _ in range(games):
             game.play_round()
-        return tally.records()
+        return list(map(tuple, tally.records()))  # plain tuples travel best between processes
 
-    def _play_in_pool(self, jobs: int, collect: Callable[[list[Record]], None]) -> None:
+    def _play_in_pool(self, jobs: int, collect: Callable[[list[Sequence[int]]], None]) -> None:
         """Have `jobs` processes play the blocks, and `collect` each. No process is left behind."""
         import multiprocessing
         import signal
@@ -1952,12 +1952,13 @@ class Screen:
         if self.live:
             self._out.write("\n" * self.size()[1])
 
-    def show(self, lines: list[str]) -> None:
-        """Show `lines` in place of the last picture."""
+    def show(self, lines: list[str], notes: list[str]) -> None:
+        """Show the picture `lines` in place of the last, with `notes` under it."""
         if self.live:
-            self._out.write("\x1b[H" + "\x1b[K\n".join([*lines, "\x1b[J"]))
-        elif lines != self._shown:
-            self._out.write("\n".join(["", *lines, ""]))
+            self._out.write("\x1b[H" + "\x1b[K\n".join([*lines, *notes, "\x1b[J"]))
+        else:
+            news = notes if lines == self._shown else ["", *lines, *notes]
+            self._out.write("\n".join([*news, ""]))
         self._shown = lines
 
     def pause(self, seconds: float) -> None:
@@ -1992,20 +1993,14 @@ class Picture:
 
     def seats(self, seats: Sequence[Seat], height: int) -> list[str]:
         """Draw the dealer and `seats` in the handsomest way that fits the width and `height`."""
-        places, width = (
-            [self._place(seat) for seat in (self._game.dealer, *seats)],
-            self._style.width,
-        )
-        roomy = 3 * len(places) <= height and width >= 60
-        for layout in (self._boxes, self._rows) if roomy else (self._rows,):
-            lines = [line.rstrip() for line in layout(places)]
-            if max(map(width_of, lines)) <= width:
-                return lines
-        lines = []
-        for *head, cards, total, status in places:
-            ending = [status] if width_of(status) <= width - 5 else status.split()
-            pieces = [*head, *map(self._face, cards), total and f"= {total}", *ending]
-            lines += fold(filter(None, pieces), width, indent=" " * 5)
+        places = [self._place(seat) for seat in (self._game.dealer, *seats)]
+        layouts = [self._rows(places, 18), self._rows(places, 0), self._folded(places)]
+        if 3 * len(places) <= height and self._style.width >= 60:
+            layouts.insert(0, self._boxes(places))
+        for layout in layouts:
+            lines = [line.rstrip() for line in layout]
+            if max(map(width_of, lines)) <= self._style.width:
+                break
         return lines
 
     def _boxes(self, places: list[Place]) -> Iterator[str]:
@@ -2017,19 +2012,21 @@ class Picture:
             yield pad(f"   {bet} ", margin) + f"{faces}  {total}  {status}"
             yield " " * margin + "└───┘" * len(cards)
 
-    def _rows(self, places: list[Place]) -> list[str]:
-        """Draw each of `places` on one row, in columns wide enough not to shift in most games."""
-        rows = [
-            list(
-                map(
-                    pad,
-                    (*head, " ".join(map(self._face, cards)), total, status),
-                    (0, 5, 7, 16, 7, 0),
-                )
-            )
-            for *head, cards, total, status in places
-        ]
-        return grid(rows, "<<<<<<", UNLIMITED_WIDTH)
+    def _rows(self, places: list[Place], card_room: int) -> Iterator[str]:
+        """Draw each of `places` on one row. Spare `card_room` keeps the columns from shifting."""
+        rows = []
+        for title, funds, bet, cards, total, status in places:
+            faces = pad(" ".join(map(self._face, cards)), card_room)
+            rows.append([title, pad(funds, 5), bet, faces, pad(total, min(card_room, 7)), status])
+        yield from grid(rows, "<<<<<<", UNLIMITED_WIDTH)
+
+    def _folded(self, places: list[Place]) -> Iterator[str]:
+        """Draw each of `places` without columns, on as many rows as it takes."""
+        width = self._style.width
+        for title, funds, bet, cards, total, status in places:
+            ending = [status] if width_of(status) <= width - 5 else status.split()
+            pieces = [title, funds, bet, *map(self._face, cards), total and f"= {total}", *ending]
+            yield from fold(filter(None, pieces), width, indent=" " * 5)
 
     def _face(self, card: Card | None, size: int = 0) -> str:
         """Write `card`, or a card's back, in at least `size` columns."""
@@ -2093,7 +2090,9 @@ class TableStyle(Style):
         self._on_page = False  # whether the table is up and still to be redrawn
         self._unread = False  # whether the last game's result still needs time on the screen
         # What stays under the table until the next answer.
-        self._notes = [*self.WELCOME] if people else ["The bots will play. Ctrl-C leaves."]
+        self._notes = (
+            [*self.WELCOME] if people else ["Bots are playing. Ctrl-C leaves at any time."]
+        )
         self._remarks: list[str] = []  # what has been said in this game
         self.width = self._screen.size()[0]
 
@@ -2187,11 +2186,9 @@ class TableStyle(Style):
         if not self.console.keyboard:  # a script would answer before anyone could look
             self._screen.pause(self.BEAT * (3 if self._notes else 1))
         answer = super().ask("\n".join(lines) + " ")
-        if self._screen.live:
-            self._notes, self._unread = [], False
-            self.console.out.write(
-                "\r\x1b[K"
-            )  # an answer typed ahead leaves the prompt's line open
+        self._notes, self._unread = [], False
+        if self._screen.live:  # an answer that was typed ahead leaves the prompt's line open
+            self.console.out.write("\r\x1b[K")
         return answer
 
     def bet_prompt(self, seat: Seat, funds: int) -> str:
@@ -2228,7 +2225,7 @@ class TableStyle(Style):
         remarks = self._wrapped(self._remarks)
         if self._on_page:  # the latest that fit; the finished game has them all
             del remarks[: max(0, len(remarks) + len(table) + len(notes) + prompt_rows - height)]
-        self._screen.show([*heading, "", *table, "", *remarks, *notes])
+        self._screen.show([*heading, "", *table, "", *remarks], notes)
 
     def _table(self, height: int) -> list[str]:
         """Draw the seats in `height` rows: in a crowd, those near the play until the game ends."""

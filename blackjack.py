@@ -1441,14 +1441,18 @@ class Console:
 # ==== Terminal: reports ===========================================================================
 
 
+@lru_cache(maxsize=4096)
 def width_of(text: str) -> int:
-    """Return how many columns `text` takes on a screen."""
+    """Return how many columns `text` takes on a screen, where colours take none."""
+    return sum(map(columns_for, re.sub(r"\x1b\[\d*m", "", text)))
+
+
+@lru_cache(maxsize=4096)
+def columns_for(character: str) -> int:
+    """Return how many columns `character` takes: none for an accent, two for a wide letter."""
     from unicodedata import category, east_asian_width
 
-    text = re.sub(r"\x1b\[\d*m", "", text)
-    if text.isascii():
-        return len(text)
-    return sum(1 + (east_asian_width(c) in "WF") for c in text if category(c) not in ("Mn", "Cf"))
+    return 0 if category(character) in ("Mn", "Cf") else 1 + (east_asian_width(character) in "WF")
 
 
 def pad(text: str, width: int) -> str:
@@ -1752,7 +1756,7 @@ class Style(Observer):
 
     def move_prompt(self, seat: Seat) -> str:
         """Word the request for a decision from `seat`."""
-        return f"{self.names[seat]}:{seat.hand} hit or stand? >>> "
+        return f"{self.names[seat]}:{seat.hand!s} hit or stand? >>> "
 
     def again_prompt(self) -> str:
         """Word the offer of another game."""
@@ -1775,7 +1779,7 @@ class PlainStyle(Style):
 
     def _gets_card(self, seat: Seat, hand: Hand) -> list[str]:
         """Describe `seat` getting the last card of `hand`."""
-        line = f"{self.names[seat]}: gets a card -> {hand.cards[-1]} {hand}"
+        line = f"{self.names[seat]}: gets a card -> {hand.cards[-1].name} {hand!s}"
         return [line, *self.remark(seat, hand)]
 
     def shuffled(self) -> None:
@@ -1829,7 +1833,7 @@ class PlainStyle(Style):
     def hidden_card_shown(self) -> None:
         """Show the dealer's two cards."""
         heading = "— resolve the game with the remaining players —"
-        self._under(heading, f"Dealer now has cards {self.game.dealer.hand}")
+        self._under(heading, f"Dealer now has cards {self.game.dealer.hand!s}")
 
     def settled(self, seat: Seat, outcome: Outcome) -> None:
         """Show the `outcome` for `seat`."""
@@ -2659,6 +2663,8 @@ def prepare_streams() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+            # Even under `python -u`, a file or pipe is written in blocks; every prompt is flushed.
+            stream.reconfigure(write_through=stream is sys.stderr or stream.isatty())
 
 
 def give_up(stream: TextIO) -> None:

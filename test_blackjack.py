@@ -477,13 +477,15 @@ class Hints(unittest.TestCase):
                 self.assert_agrees(held, view, unseen)
 
     def test_agreement_with_plain_recursion_in_play(self):
+        assert_agrees = self.assert_agrees
+
         class Checker(bj.AutoPlayer):
-            def wants_card(player, held, view):
+            def wants_card(self, held, view):
                 unseen = (
                     bj.NUMBER_CARDS if view.rules.endless else [*game.shoe._undealt, game._hidden]
                 )
                 if held.total > 12 and not held.soft:  # the others take the recursion too long
-                    self.assert_agrees(held, view, unseen)
+                    assert_agrees(held, view, unseen)
                     checked.append(held)
                 return super().wants_card(held, view)
 
@@ -986,7 +988,7 @@ class Processes(unittest.TestCase):
         return text.decode(errors="replace")
 
     def terminal(self):
-        ours, theirs = (enter(self, open(end, "r+b", buffering=0)) for end in pty.openpty())
+        ours, theirs = (enter(self, io.FileIO(end, "r+")) for end in pty.openpty())
         fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
         return ours, theirs
 
@@ -1060,7 +1062,7 @@ class Processes(unittest.TestCase):
 
 class TableStyle(unittest.TestCase):
     def watch(self, args, script="", columns=80, **environment):
-        """Play at a pretended terminal; return its output and pictures, with <seconds> for pauses."""
+        """Play at a pretended terminal; return its output and pictures. A pause is <seconds>."""
         settings = {"COLUMNS": str(columns), "LINES": "24", "TERM": "xterm", "NO_COLOR": "1"}
         with (
             mock.patch.dict(os.environ, settings | environment),

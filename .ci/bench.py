@@ -39,7 +39,7 @@ hint = solver.hint((12, True), 2, solver.counts(dict.fromkeys(RANKS, 32) | {"A":
 print(time.process_time() - start, hint.hit, hint.stand)
 """
 RECURSION = """
-import functools, time
+import collections, functools, time
 def total(hard, ace): return hard + 10 if ace and hard <= 11 else hard
 def draws(hard, ace, shoe):
     size = sum(shoe)
@@ -47,21 +47,23 @@ def draws(hard, ace, shoe):
         if count:
             yield count / size, hard + n + 1, ace or n == 0, (*shoe[:n], count - 1, *shoe[n + 1:])
 @functools.cache
-def stand(mine, hard, ace, shoe):
-    value = 0
-    for chance, more, has_ace, left in draws(hard, ace, shoe):
-        end = total(more, has_ace)
-        if end < 17: value += chance * stand(mine, more, has_ace, left)
-        else: value += chance * (1 if end > 21 or mine > end else 0 if mine == end else -1)
-    return value
+def dealer(hard, ace, shoe):
+    if total(hard, ace) >= 17: return {min(total(hard, ace), 22): 1}
+    ends = collections.defaultdict(float)
+    for chance, *after in draws(hard, ace, shoe):
+        for end, share in dealer(*after).items(): ends[end] += chance * share
+    return ends
+def stand(mine, shoe):
+    ends = dealer(2, False, shoe).items()
+    return sum(share * (1 if end > 21 or mine > end else -(mine < end)) for end, share in ends)
 def hit(*state): return sum(chance * best(*after) for chance, *after in draws(*state))
 @functools.cache
 def best(hard, ace, shoe):
     if hard > 21: return -1
-    standing = stand(total(hard, ace), 2, False, shoe)
+    standing = stand(total(hard, ace), shoe)
     return standing if total(hard, ace) == 21 else max(standing, hit(hard, ace, shoe))
 start, shoe = time.process_time(), (30, 31, *[32] * 7, 128)
-returns = hit(2, True, shoe), stand(12, 2, False, shoe)
+returns = hit(2, True, shoe), stand(12, shoe)
 print(time.process_time() - start, *returns)
 """
 

@@ -1522,7 +1522,7 @@ def count_report(game: Game) -> list[str]:
 class History:
     """A seat's record and the course of its fortunes, in memory that does not grow."""
 
-    SAMPLES = 20  # the most points in the sparkline
+    SAMPLES = 16  # the most points in the sparkline
     BARS = "▁▂▃▄▅▆▇█"  # its heights
 
     def __init__(self) -> None:
@@ -1709,7 +1709,7 @@ class Style(Observer):
 
     def summary(self) -> list[str]:
         """Return each seat's record."""
-        return summary_report(self.histories, self.game.rules.betting, self.width)
+        return summary_report(self.histories, self.game.rules.betting, self.width - 1)  # a margin
 
     def shoe_listing(self) -> list[str]:
         """Return the shoe's order, as the assignment prints it."""
@@ -2013,7 +2013,7 @@ class Picture:
         for title, funds, bet, cards, total, status in places:
             faces = "".join([f"│{self._face(card, 3)}│" for card in cards])
             yield pad(f"{title}  {funds}", margin) + "┌───┐" * len(cards)
-            yield pad(f"   {bet} ", margin) + f"{faces}  {total}  {status}"
+            yield pad(f"   {bet} ", margin) + "  ".join(filter(None, [faces, total, status]))
             yield " " * margin + "└───┘" * len(cards)
 
     def _rows(self, places: list[Place], card_room: int) -> Iterator[str]:
@@ -2048,7 +2048,7 @@ class Picture:
         if seat is not game.dealer and seat not in self.moves and not seat.funds:
             return title, funds, "", (), "", self._paint("out of funds", "dim")
         if not (game.cards_out or self._style.outcomes):
-            return title, funds, bet, (), "", ""
+            return title, funds, bet, (), "", self._standing(seat)
         if len(hand.cards) == 1:
             return title, funds, bet, (*hand.cards, None), "", ""
         total = f"soft {hand.total}" if hand.soft and hand.total < BEST_TOTAL else str(hand.total)
@@ -2056,6 +2056,13 @@ class Picture:
         if outcome := self._style.outcomes.get(seat):
             status = self._result(seat, outcome)
         return title, funds, bet, hand.cards, total, status
+
+    def _standing(self, seat: Seat) -> str:
+        """Say how `seat` has done so far, if it has played."""
+        history = self._style.histories.get(seat)
+        if not (history and history.record.games):
+            return ""
+        return self._paint(f"won {history.record.wins:,}, lost {history.record.losses:,}", "dim")
 
     def _result(self, seat: Seat, outcome: Outcome) -> str:
         """Say what `outcome` brings `seat`, and why."""

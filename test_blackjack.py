@@ -1118,6 +1118,14 @@ class TableStyle(unittest.TestCase):
         }.items():
             self.assertIn(reason, run(f"--style table -a 1 --cards {cards}").out)
 
+    def test_a_narrow_summary_keeps_each_figure_with_its_name(self):
+        summary = self.watch("-p 10 -a 1 --seed 1", columns=40)[0].partition("P1:")[2]
+        self.assertEqual(len(re.findall(r"(?:wins|draws|losses|busts) \d", summary)), 40)
+
+    def test_bets_are_placed_in_sight_of_the_record_so_far(self):
+        pictures = self.watch("--cards K,9,K,9", "5\ns\ny\n")[1]
+        self.assertRegex(pictures[-1], r"(?s)won 1, lost 0.*Enter for 5")
+
     def test_a_reply_stays_until_the_next_answer(self):
         pictures = self.watch("--bet 1 --cards K,7,6,K", "x\nhint\ncount\n")[1]
         found = [[word for word in ("! ", "hint:", "Hi-Lo") if word in p] for p in pictures]

@@ -35,6 +35,7 @@ from itertools import accumulate, islice, pairwise
 from math import ceil, floor, fsum, perm, sqrt
 from operator import add, itemgetter
 from random import Random
+from types import ModuleType
 
 # So that a game starts at once, modules that few runs need are imported where they are used, and
 # `typing` is imported only by type checkers (hence namedtuple, and not NamedTuple or dataclass).
@@ -44,10 +45,8 @@ if TYPE_CHECKING:
     from typing import Any, NoReturn, TextIO, TypeVar
 
     Choice = TypeVar("Choice")  # what an answer is understood to mean
-    # A seat as it is drawn: its title, funds, bet, cards (None if face down), total and status.
-    Place = tuple[str, str, str, Sequence["Card | None"], str, str]
 
-__all__ = ["Card", "Dealer", "Game", "Hand", "Observer", "Player", "Rules", "Seat", "Shoe", "Table"]
+__all__ = ["Card", "Hand", "Shoe", "Rules", "Table", "Player", "AutoPlayer", "Dealer", "Game"]
 __version__ = "1.0.0"
 
 
@@ -146,13 +145,20 @@ class Hand:
         return self._soft
 
     @property
-    def names(self) -> str:
+    def score(self) -> tuple[int, bool]:
+        """The total and whether it is soft: all that the rest of the game depends on."""
+        return self._total, self._soft
+
+    @property
+    def listing(self) -> str:
         """The cards as text: S:A, S:6."""
-        return ", ".join([card.name for card in self.cards])
+        return ", ".join([card.name for card in self._cards])
 
     def __str__(self) -> str:
         """Write the cards and their total as the assignment does."""
-        return f"({self.names} -> {self._total})"
+        return f"({self.listing} -> {self._total})"
+
+    __repr__ = __str__
 
 
 class Openings(dict[Hand, dict[Card, Hand]]):
@@ -171,7 +177,7 @@ ONE_CARD = OPENINGS[Hand()]  # the hand that each card makes alone
 class CardSource(ABC):
     """Where a game's cards come from."""
 
-    draw: Callable[[], Card]  # takes the next card
+    draw: Callable[[], Card]  # takes the next card; a bound method, as it is called so often
 
     @abstractmethod
     def shuffle_if_low(self) -> bool:
@@ -202,7 +208,7 @@ class Shoe(CardSource):
         self._kept = len(top) if keep else 0  # how many cards to deal before the second shuffle
         self._cards = DECK * decks  # every card, by number
         self._numbers = list(range(len(self._cards)))  # their numbers, unshuffled
-        # The steps of a shuffle: a place to fill, and how many cards could fill it.
+        # The steps of a shuffle: a place to fill, and how many cards could (a float, for speed).
         self._swaps = [(last, last + 1.0) for last in self._numbers[:0:-1]]
         self._undealt: list[Card] = []  # the cards to come, the next one last
         self._ranks: dict[str, int] = {}  # the undealt cards by rank, as last counted
@@ -330,7 +336,8 @@ class Rules(namedtuple("Rules", "name endless betting pays_blackjack tie dealer_
         return seats * (BEST_TOTAL - 1 + 10) + (self.dealer_stands_on - 1 + 10)
 
 
-CASINO = Rules(  # the first assignment, as its sample runs play
+# The first assignment as its sample runs play, the same as its prose has it, and the second.
+CASINO = Rules(
     "casino",
     endless=False,
     betting=True,
@@ -339,10 +346,8 @@ CASINO = Rules(  # the first assignment, as its sample runs play
     dealer_stands_on=17,
     games=None,
 )
-TOTALS = CASINO._replace(name="totals", pays_blackjack=False)  # the same, as its prose has it
-SIMPLE = TOTALS._replace(
-    name="simple", endless=True, betting=False, tie=LOSS, games=1
-)  # the second
+TOTALS = CASINO._replace(name="totals", pays_blackjack=False)
+SIMPLE = TOTALS._replace(name="simple", endless=True, betting=False, tie=LOSS, games=1)
 RULES = {rules.name: rules for rules in (CASINO, TOTALS, SIMPLE)}  # what --rules offers
 
 
@@ -356,7 +361,7 @@ def legal_bet(bet: object, funds: int) -> int:
 
 # ==== Odds ========================================================================================
 
-Counts = tuple[int, ...]  # how many cards of each value are unseen, in the order of Solver.kinds
+Counts = tuple[int, ...]  # how many cards of each value are unseen, in the order of Solver.cards
 Score = tuple[int, bool]  # all that matters about a hand: its total, and whether that is soft
 ROUNDING = 1e-12  # returns that differ by less than this are equal
 
@@ -397,7 +402,7 @@ class DealerOdds:
         self._merges: list[list[tuple[int, int]]] = []
         self._sizes: list[int] = []  # how many hands each merge leaves
         keys = list(hands)
-        for _ in solver.kinds:
+        for _ in solver.cards:
             places: dict[tuple[int, ...], int] = {}
             self._merges.append([(k[0], places.setdefault(k[1:], len(places))) for k in keys])
             self._sizes.append(len(places))
@@ -409,12 +414,12 @@ class DealerOdds:
         """Count the orders of each unbust final hand, keyed (*cards held, cards drawn, total)."""
         standing: dict[tuple[int, ...], int] = defaultdict(int)
         start = solver.next_scores((0, False))[solver.values.index(up)]
-        drawing = {((0,) * len(solver.kinds), start): 1}
+        drawing = {((0,) * len(solver.cards), start): 1}
         while drawing:
             hands, drawing = drawing, defaultdict(int)
             for (held, score), orders in hands.items():
-                for kind, (total, soft) in enumerate(solver.next_scores(score)):
-                    more = (*held[:kind], held[kind] + 1, *held[kind + 1 :])
+                for index, (total, soft) in enumerate(solver.next_scores(score)):
+                    more = (*held[:index], held[index] + 1, *held[index + 1 :])
                     if solver.rules.dealer_draws(total):
                         drawing[more, (total, soft)] += orders
                     elif total <= BEST_TOTAL:
@@ -462,9 +467,9 @@ class Solver:
         self.endless = endless  # whether drawn cards come back
         self.deck = NUMBER_CARDS if rules.endless else DECK  # each card once
         # One card of each value. The low ones, whose counts vary most, come last for DealerOdds.
-        self.kinds = list({card.value: card for card in self.deck}.values())[::-1]
-        self.values = [card.value for card in self.kinds]  # the value of each kind
-        self._kind_of = {card.rank: self.values.index(card.value) for card in self.deck}  # by rank
+        self.cards = list({card.value: card for card in self.deck}.values())[::-1]
+        self.values = [card.value for card in self.cards]  # and those values
+        self._index_of = {card.rank: self.values.index(card.value) for card in self.deck}  # by rank
 
     @staticmethod
     @lru_cache(maxsize=8)
@@ -474,9 +479,9 @@ class Solver:
 
     def counts(self, ranks: dict[str, int]) -> Counts:
         """Turn counts of `ranks` into counts of values."""
-        counts = [0] * len(self.kinds)
+        counts = [0] * len(self.cards)
         for rank, count in ranks.items():
-            counts[self._kind_of[rank]] += count
+            counts[self._index_of[rank]] += count
         return tuple(counts)
 
     @lru_cache(maxsize=8)
@@ -488,16 +493,18 @@ class Solver:
 
     @lru_cache(maxsize=256)
     def next_scores(self, score: Score) -> list[Score]:
-        """List what each kind of card would make of `score`."""
-        return [(hand.total, hand.soft) for hand in map(Hand((), *score).plus, self.kinds)]
+        """List what each card value would make of `score`."""
+        return [hand.score for hand in map(Hand((), *score).plus, self.cards)]
 
     def draws(self, unseen: Counts) -> Iterator[tuple[float, int, Counts]]:
-        """Yield each way to draw from `unseen`: its chance, the kind drawn, and what is left."""
+        """Yield each way to draw from `unseen`: its chance, the value's index, and what is left."""
         size = sum(unseen)
-        for kind, count in enumerate(unseen):
+        for index, count in enumerate(unseen):
             if count:
-                left = unseen if self.endless else (*unseen[:kind], count - 1, *unseen[kind + 1 :])
-                yield count / size, kind, left
+                left = (
+                    unseen if self.endless else (*unseen[:index], count - 1, *unseen[index + 1 :])
+                )
+                yield count / size, index, left
 
     def odds(self, score: Score, unseen: Counts) -> Odds:
         """Return the chances for the next card that a hand of `score` draws from `unseen`."""
@@ -527,7 +534,7 @@ class Solver:
         """Return what a bet of 1 is expected to gain by hitting `score`, then playing best."""
         after = self.next_scores(score)
         draws = self.draws(unseen)
-        return fsum([chance * self._best(after[kind], up, left) for chance, kind, left in draws])
+        return fsum([chance * self._best(after[index], up, left) for chance, index, left in draws])
 
     def _best(self, score: Score, up: int, unseen: Counts) -> float:
         """Return what a bet of 1 is expected to gain by the best play of `score`."""
@@ -555,68 +562,76 @@ class Solver:
 
 
 class FacelessCard:
-    """Stands for all the cards of one value, and so refuses to tell anything else."""
+    """Stands for all the cards of one value. It tells that value, and refuses to tell more."""
 
-    def __init__(self, card: Card) -> None:
-        """Stand for the cards worth as much as `card`."""
-        self.value = card.value  # what they count
+    def __init__(self, value: int, on_look: Callable[[], None] = lambda: None) -> None:
+        """Stand for the cards worth `value`, and call `on_look` whenever it is read."""
+        self._value = value
+        self._on_look = on_look
 
-    def __getattr__(self, question: object = None) -> NoReturn:
-        """Refuse any other `question`, since an exact return must not depend on the answer."""
-        raise BlackjackError("--exact knows a card only by card.value: use that, or --simulate")
+    @property
+    def value(self) -> int:
+        """What the cards count."""
+        self._on_look()
+        return self._value
 
-    __eq__ = __repr__ = __getattr__
+    def _refuse(self, *question: object) -> NoReturn:
+        """Refuse a `question` that cards of one value might answer differently."""
+        raise BlackjackError("--exact knows only card.value of a card: use that, or --simulate")
+
+    __getattr__ = __eq__ = __hash__ = __repr__ = _refuse
 
 
 class ExactReturn:
-    """What a way of playing gains from one game, averaged over every way the cards can fall."""
+    """What a way of playing gains from one game, averaged over every way the cards can fall.
+
+    The same cards in another order lead to the same gain, and are valued only once, unless the
+    player has looked at the cards themselves.
+    """
 
     def __init__(self, solver: Solver, wants_card: Callable[[Hand, Any, Counts], bool]) -> None:
         """Judge `wants_card`, which decides from a hand, the up card and the unseen counts."""
         self._solver = solver  # knows the rules, and the worth of standing
         self._wants_card = wants_card  # the way of playing
         self._known: dict[tuple[object, ...], float] = {}  # the positions already valued
+        self._looks = 0  # how often the player has looked at a card in its hand
+        # What the player is shown for each card in its hand.
+        self._shown: dict[Card, Any] = {c: FacelessCard(c.value, self._look) for c in solver.cards}
 
-    class WatchedHand(Hand):
-        """A hand that notices when a player looks past its total to its cards."""
-
-        looks = 0  # how often that has happened
-
-        @property
-        def cards(self) -> tuple[Any, ...]:
-            """The cards, in the order dealt."""
-            type(self).looks += 1
-            return tuple(map(FacelessCard, self._cards))
+    def _look(self) -> None:
+        """Note that the player has looked at a card in its hand."""
+        self._looks += 1
 
     def from_shoe(self, unseen: Counts) -> float:
         """Return the expected gain of a bet of 1, played alone from the cards `unseen`."""
-        kinds, draws = self._solver.kinds, self._solver.draws(unseen)
-        return fsum(chance * self._play(Hand(), kinds[up], left) for chance, up, left in draws)
+        cards, draws = self._solver.cards, self._solver.draws(unseen)
+        return fsum(chance * self._play(Hand(), cards[up], left) for chance, up, left in draws)
 
     def _play(self, hand: Hand, up_card: Card, unseen: Counts) -> float:
         """Return the expected gain from `hand` onwards, against `up_card`."""
-        solver, total, held = self._solver, hand.total, len(hand.cards)
+        solver, total, held, looks = self._solver, hand.total, len(hand.cards), self._looks
         if total > BEST_TOTAL:
             return BUST.payout
         if held == 2 and solver.rules.is_blackjack(hand):
             return BLACKJACK.payout
-        position = (total, hand.soft, min(held, 2), up_card, unseen)
+        position = (hand.score, held, up_card, unseen)
         if position in self._known:
             return self._known[position]
-        watched = self.WatchedHand(hand.cards, total, hand.soft)
-        looks = watched.looks
-        if held < 2 or (
-            total < BEST_TOTAL and self._wants_card(watched, FacelessCard(up_card), unseen)
-        ):
+        if held < 2 or (total < BEST_TOTAL and self._hits(hand, up_card, unseen)):
             gain = fsum(
-                chance * self._play(hand.plus(solver.kinds[kind]), up_card, left)
-                for chance, kind, left in solver.draws(unseen)
+                chance * self._play(hand.plus(solver.cards[index]), up_card, left)
+                for chance, index, left in solver.draws(unseen)
             )
         else:
             gain = solver.stand(total, up_card.value, unseen)
-        if watched.looks == looks:  # else the same cards in another order may be played otherwise
+        if self._looks == looks:
             self._known[position] = gain
         return gain
+
+    def _hits(self, hand: Hand, up_card: Card, unseen: Counts) -> bool:
+        """Ask the player about `hand` against `up_card`, with the cards `unseen`."""
+        shown = Hand(tuple([self._shown[card] for card in hand.cards]), *hand.score)
+        return self._wants_card(shown, FacelessCard(up_card.value), unseen)
 
 
 # ==== Players =====================================================================================
@@ -654,15 +669,15 @@ class Table:
 
     def odds(self, hand: Hand) -> Odds:
         """Return the chances for the next card that `hand` draws."""
-        return self._solver.odds((hand.total, hand.soft), self._unseen())
+        return self._solver.odds(hand.score, self._unseen())
 
     def hint(self, hand: Hand) -> Hint:
         """Return the better move for `hand`, with the worth of both."""
-        return self._solver.hint((hand.total, hand.soft), self.up_card.value, self._unseen())
+        return self._solver.hint(hand.score, self.up_card.value, self._unseen())
 
     def should_hit(self, hand: Hand) -> bool:
         """Say whether the hint for `hand` is to hit; this is quicker than the whole hint."""
-        return self._solver.should_hit((hand.total, hand.soft), self.up_card.value, self._unseen())
+        return self._solver.should_hit(hand.score, self.up_card.value, self._unseen())
 
 
 class Player(ABC):
@@ -690,7 +705,7 @@ class Player(ABC):
 
     def bet(self, funds: int) -> int:
         """Return a bet from 1 to `funds`."""
-        return BOT_BET if funds > BOT_BET else funds
+        return BOT_BET if funds > BOT_BET else funds  # quicker than min()
 
     def remark(self, hand: Hand) -> str:
         """Return anything to say about the last card of `hand`, if someone is listening."""
@@ -795,8 +810,8 @@ class BasicPlayer(Player):
 
     def wants_card(self, hand: Hand, table: Table) -> bool:
         """Make the play that would be best if the shoe were endless."""
-        solver = Solver.of(table.rules, True)
-        return solver.should_hit((hand.total, hand.soft), table.up_card.value, solver.full_shoe(1))
+        solver = Solver.of(table.rules, endless=True)
+        return solver.should_hit(hand.score, table.up_card.value, solver.full_shoe(1))
 
 
 class PerfectPlayer(Player):
@@ -821,39 +836,49 @@ PLAYERS: dict[str, type[Player]] = {  # the bots that --seats offers
 }
 
 
-class GuestPlayer(Player):
-    """Stands in for a player from a user's file, and reports its mistakes by file and line."""
+class PlayerFile:
+    """A user's Python file. Whatever goes wrong in it is reported by file, line and cause."""
 
-    _files: dict[str, dict[str, object]] = {}  # what each file that has been run defines
-
-    def __init__(self, kind: str, seed: str) -> None:
-        """Seat the class that `kind` names as FILE:CLASS, with its chance from `seed`."""
-        path, _, name = kind.rpartition(":")
-        self._path = path  # the user's file
-        if path not in self._files:
-            self._files[path] = self._guard(self._run_file)
-        found = self._files[path].get(name)
-        if not (isinstance(found, type) and issubclass(found, Player)):
-            raise BlackjackError(
-                f"{path} has no Player named {name}: write `class {name}(Player):`"
-            )
-        self.player: Player = self._guard(found.seeded, seed)  # who really decides
-
-    def _run_file(self) -> dict[str, object]:
-        """Run the user's file as a module, and return what it defines."""
+    def __init__(self, path: str) -> None:
+        """Run the file at `path` as a module."""
+        if not os.path.isfile(path):
+            raise BlackjackError(f"there is no file {path}: write FILE.py:CLASS, or NAME=KIND")
         # When this program is run as a script, `from blackjack import Player` must still find
         # this very Player, and not a second copy or nothing at all.
         sys.modules.setdefault("blackjack", sys.modules[__name__])
-        sys.path.append(os.path.dirname(os.path.abspath(self._path)))
-        module = sys.modules[self._path] = type(sys)(self._path)
-        module.__file__ = self._path
-        with open(self._path, "rb") as file:
-            exec(compile(file.read(), self._path, "exec", dont_inherit=True), vars(module))
-        return vars(module)
+        sys.path.append(os.path.dirname(os.path.abspath(path)))
+        self._path = path
+        self._module = sys.modules[path] = ModuleType(path)  # what the file defines
+        self._module.__file__ = path
+        self.call(self, "_run")
 
-    def _guard(self, method: Any, *arguments: object, vet: Any = None) -> Any:
-        """Call `method` with `arguments` and `vet` its answer, blaming any fault on the file."""
+    def _run(self) -> None:
+        """Run the file's code."""
+        with open(self._path, "rb") as file:
+            exec(compile(file.read(), self._path, "exec", dont_inherit=True), vars(self._module))
+
+    def player_class(self, name: str) -> type[Player]:
+        """Return the file's Player called `name`."""
+        classes = {key: c for key, c in vars(self._module).items() if isinstance(c, type)}
+        players = {
+            key: c for key, c in classes.items() if issubclass(c, Player) and c is not Player
+        }
+        if name not in players:
+            cure = " or ".join([*players, f"write `class {name}(Player):`"])
+            raise BlackjackError(
+                f"{self._path} has no Player named {name}: {'seat ' if players else ''}{cure}"
+            )
+        return players[name]
+
+    def call(self, owner: object, name: str, *arguments: object, vet: Any = None) -> Any:
+        """Call the method `name` of `owner` with `arguments`, and have `vet` check its answer."""
+        method = None
         try:
+            method = getattr(owner, name)
+            if not callable(method):
+                raise BlackjackError(
+                    f"`{name}` must stay a method: store {method!r} by another name"
+                )
             answer = method(*arguments)
             return vet(answer) if vet else answer
         except BrokenPipeError:
@@ -862,42 +887,68 @@ class GuestPlayer(Player):
             raise BlackjackError(self._blame(error, method)) from error
 
     def _blame(self, error: BaseException, method: object) -> str:
-        """Describe `error` at its last line in the user's file, or else at the head of `method`."""
+        """Describe `error` at its last line in the file, or else at the head of `method`."""
         from traceback import extract_tb
 
         code, cause = getattr(method, "__code__", None), str(error)
-        places = [(code.co_filename, code.co_firstlineno)] if code else []
-        places += [(frame.filename, frame.lineno) for frame in extract_tb(error.__traceback__)]
+        spots = [(code.co_filename, code.co_firstlineno)] if code else []
+        spots += [(frame.filename, frame.lineno) for frame in extract_tb(error.__traceback__)]
         if isinstance(error, SyntaxError):
-            places.append((error.filename, error.lineno))
+            spots.append((error.filename, error.lineno))
         if not isinstance(error, BlackjackError):
             cause = f"{type(error).__name__}: {cause}"
-        lines = [f", line {line}" for file, line in places if file == self._path and line]
+        lines = [f", line {line}" for file, line in spots if file == self._path and line]
         return f"{self._path}{lines[-1] if lines else ''}: {cause}"
 
+
+class GuestPlayer(Player):
+    """Stands in for a player from a user's file, and passes on only what makes sense."""
+
+    def __init__(self, file: PlayerFile, player_class: type[Player], seed: str) -> None:
+        """Seat a `player_class` from `file`, with its chance from `seed`."""
+        self._file = file
+        self._player: Player = file.call(player_class, "seeded", seed)  # who really decides
+        self._seed = f"{seed}/remarks"
+
     @staticmethod
-    def _decision(answer: object) -> bool:
-        """Return `answer` if it is a yes or a no. The word "stand" would pass for a yes."""
+    def _yes_or_no(answer: object) -> object:
+        """Return `answer` if it is a decision. The word "stand" would pass for a yes."""
         if answer not in (True, False):
             raise BlackjackError(f"wants_card returned {answer!r}: return True or False")
-        return bool(answer)
+        return answer
 
     def wants_card(self, hand: Hand, table: Table) -> bool:
-        """Pass on the guest's decision, if it is one."""
-        return bool(self._guard(self.player.wants_card, hand, table, vet=self._decision))
+        """Pass on the guest's decision."""
+        return bool(self._file.call(self._player, "wants_card", hand, table, vet=self._yes_or_no))
 
     def bet(self, funds: int) -> int:
-        """Pass on the guest's bet, if it is legal."""
-        return int(self._guard(self.player.bet, funds, vet=lambda bet: legal_bet(bet, funds)))
+        """Pass on the guest's bet."""
+        return int(self._file.call(self._player, "bet", funds, vet=partial(legal_bet, funds=funds)))
 
     def remark(self, hand: Hand) -> str:
-        """Pass on the guest's remark."""
-        return str(self._guard(self.player.remark, hand) or "")
+        """Pass on the guest's remark. Not every style listens, so it gets chance of its own."""
+        for_play = self._player.random
+        vars(self._player).update(random=self.random)
+        words = self._file.call(self._player, "remark", hand)
+        vars(self._player).update(random=for_play)
+        return str(words or "")
+
+
+player_file = cache(PlayerFile)  # each file is run only once
+
+
+def find_player(kind: str) -> tuple[type[Player], PlayerFile | None]:
+    """Return the class for `kind`, a name in PLAYERS or FILE:CLASS, and any file it is from."""
+    if kind in PLAYERS:
+        return PLAYERS[kind], None
+    path, _, name = kind.rpartition(":")
+    return player_file(path).player_class(name), player_file(path)
 
 
 def new_bot(kind: str, seed: str) -> Player:
-    """Return a player of `kind`, a name in PLAYERS or FILE:CLASS, with its chance from `seed`."""
-    return PLAYERS[kind].seeded(seed) if kind in PLAYERS else GuestPlayer(kind, seed)
+    """Return a player of `kind`, with its chance from `seed`."""
+    player_class, file = find_player(kind)
+    return GuestPlayer(file, player_class, seed) if file else player_class.seeded(seed)
 
 
 # ==== Game ========================================================================================
@@ -919,7 +970,7 @@ class Seat:
 
 
 class Observer:
-    """Hears what happens in a game, in the order below. A subclass overrides what it needs."""
+    """Hears what happens in a game. A subclass overrides what it needs."""
 
     def table_opened(self, game: Game) -> None:
         """Meet the `game` to be observed."""
@@ -937,7 +988,7 @@ class Observer:
         """Hear that `seats` have two cards each, and that the dealer shows one."""
 
     def decided(self, seat: Seat, hit: bool) -> None:
-        """Hear whether `seat`, which may be the dealer's, chose to `hit`."""
+        """Hear whether `seat` chose to `hit`."""
 
     def card_drawn(self, seat: Seat) -> None:
         """Hear that `seat`, which may be the dealer's, has taken a card."""
@@ -1011,14 +1062,14 @@ class Game:
         seats = self._take_bets() if rules.betting else self.seats
         hidden = self._deal(seats)
 
-        playing = []
+        playing = []  # a blackjack wins before anyone moves
         for seat in seats:
             if rules.is_blackjack(seat.hand):
                 self._settle(seat, BLACKJACK)
             else:
                 playing.append(seat)
 
-        standing = []
+        standing = []  # the others hit or stand in turn, and a bust loses at once
         for seat in playing:
             total = self._take_turn(seat)
             if total > BEST_TOTAL:
@@ -1028,7 +1079,7 @@ class Game:
 
         dealer.hand, self._hidden = OPENINGS[dealer.hand][hidden], None
         observer.hidden_card_shown()
-        if standing:
+        if standing:  # the dealer draws only if there is someone to beat
             while dealer.player.wants_card(dealer.hand, self._table):
                 dealer.hand = dealer.hand.plus(self.shoe.draw())
                 observer.card_drawn(dealer)
@@ -1132,7 +1183,7 @@ class Setup(namedtuple("Setup", "rules seats decks seed funds credit fixed_bet t
 # ==== Simulation ==================================================================================
 
 Z_95 = 1.96  # the standard errors on each side of a 95% margin
-CREDIT = 10**12  # a simulated seat never bets with less in hand than this
+CREDIT = 10**12  # a simulated seat is topped up whenever it has less than this
 
 
 class Record(
@@ -1182,10 +1233,9 @@ class Record(
         """How far the true return may lie from the rate, 95 times in 100."""
         rate = self.rate  # a ratio of sums, whose error is the spread of gain - rate * bet
         spread = self.net_squares - 2 * rate * self.products + rate**2 * self.squares
-        least = (
-            Z_95 * self.staked / self.games
-        ) ** 2  # a few games that all end alike prove little
-        return Z_95 * sqrt(max(spread, least)) / self.staked
+        average_bet = self.staked / self.games
+        spread = max(spread, (Z_95 * average_bet) ** 2)  # a few games that end alike prove little
+        return min(Z_95 * sqrt(spread) / self.staked, WIN.payout - LOSS.payout)
 
 
 NO_RECORD = Record._make([0] * len(Record._fields))  # the record of no games
@@ -1261,7 +1311,7 @@ class Simulation:
         import signal
         from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
-        aside = sys.stdout is sys.stderr
+        aside = sys.stdout is sys.stderr  # whether what players print is being kept off stdout
         pool = ProcessPoolExecutor(jobs, initializer=self._start_job, initargs=(aside,))
         futures = (pool.submit(self.play_block, self._setup, *block) for block in self._blocks)
         try:
@@ -1284,7 +1334,7 @@ class Simulation:
 
     @staticmethod
     def _start_job(print_aside: bool) -> None:
-        """Leave Ctrl-C to the main process, end when it does, and `print_aside` if it does."""
+        """Make a job ignore Ctrl-C and end with its parent; `print_aside` prints to stderr."""
         import multiprocessing
         import signal
         import threading
@@ -1309,13 +1359,12 @@ def contenders(records: Sequence[Record]) -> list[int]:
 
 def exact_return(kind: str, rules: Rules, decks: int) -> float:
     """Return what a player of `kind` expects from a bet of 1, alone and with `decks` full decks."""
-    player, solver = new_bot(kind, "exact"), Solver.of(rules)
-    player_class = type(player.player if isinstance(player, GuestPlayer) else player)
-    if not vars(player_class).get("cards_only"):
+    if not vars(find_player(kind)[0]).get("cards_only"):
         raise BlackjackError(
-            f"--exact cannot judge {kind}: use --simulate or, if it uses no chance or memory, "
-            f"write `cards_only = True` in class {player_class.__name__} itself"
+            f"--exact cannot judge {kind}: use --simulate. It serves a class that uses no chance "
+            "or memory, and says so itself with `cards_only = True`"
         )
+    player, solver = new_bot(kind, "exact"), Solver.of(rules)
 
     def wants_card(hand: Hand, up_card: Card, unseen: Counts) -> bool:
         return player.wants_card(hand, Table(solver, lambda: up_card, lambda: unseen))
@@ -1328,6 +1377,7 @@ def exact_return(kind: str, rules: Rules, decks: int) -> float:
 LONGEST_LINE = 10_000  # the most characters in a line of input
 LONGEST_NUMBER = 1_000  # the most characters in a number
 MOST_REFUSALS = 100  # this many in a row show that a script has lost its place
+MOST_BLANKS = 1_000_000  # more blank lines in a row come from a script that will never answer
 UNLIMITED_WIDTH = sys.maxsize  # the width of output that is not meant for a window
 CONTROL_CHARACTERS = {  # what could move the cursor or reorder a line, and what is shown instead
     code: ascii(chr(code))[1:-1]
@@ -1371,7 +1421,8 @@ def whole_number(text: str) -> int:
     # Fraction reads the number exactly. The form checks its separators and bounds its exponent.
     form = r"[-+]?([1-9]\d?\d?(,\d{3})+|\d+(_\d+)*)(\.\d*)?([eE][-+]?\d{1,3})?"
     well_formed = re.fullmatch(form, digits)
-    if re.fullmatch(r"\d{1,3}\.\d{3}" if well_formed else r"\d+([.,]\d+)+", digits):
+    # In much of the world 1.000 is a thousand, and 1,0 is one.
+    if re.fullmatch(r"[-+]?\d{1,3}\.\d{3}" if well_formed else r"\d+([.,]\d+)+", digits):
         raise BlackjackError("it is ambiguous with that point or comma")
     number = Fraction(re.sub("[,_]", "", digits)) if well_formed else None
     if number is None or number.denominator != 1:
@@ -1414,10 +1465,13 @@ class Console:
 
     def _next_answer(self) -> str:
         """Return the next line without its padding and comment. A script's blanks are skipped."""
-        while True:
-            answer = self._next_line().partition("#")[0].replace("\ufeff", "").strip()
+        for _ in range(MOST_BLANKS + 1):
+            answer = self._next_line().partition("#")[0].strip()
             if answer or self.keyboard:
                 return answer
+        raise BlackjackError(
+            f"over {MOST_BLANKS:,} blank lines in a row: a script must give answers"
+        )
 
     def _next_line(self) -> str:
         """Return the next line, if it is text of a reasonable length."""
@@ -1431,7 +1485,7 @@ class Console:
             fault = f"cannot be read: {error}"
         else:
             if not line:
-                raise EndOfInput("the input ended in the middle of a game")
+                raise EndOfInput("the input ended before the game did")
             if len(line.rstrip("\n")) <= LONGEST_LINE:
                 return line
             fault = f"has over {LONGEST_LINE:,} characters: give one answer a line"
@@ -1501,6 +1555,11 @@ def dollars(amount: int) -> str:
     return f"{'-' if amount < 0 else ''}${abs(amount):,}"
 
 
+def odds_report(odds: Odds, places: int) -> str:
+    """Write `odds` as percentages to so many decimal `places`."""
+    return ", ".join([f"{name} {chance:.{places}%}" for name, chance in zip(odds._fields, odds)])
+
+
 def count_report(game: Game) -> list[str]:
     """Describe the unseen cards of `game`, and what a card counter makes of them."""
     shoe, unseen = game.shoe, game.unseen()
@@ -1509,11 +1568,10 @@ def count_report(game: Game) -> list[str]:
     # Hi-Lo adds one for each low card seen and takes one off for each high card. A whole shoe
     # balances, so the count is also the surplus of high cards among those unseen.
     running = sum(n * ((RANKS[rank] >= 10) - (RANKS[rank] <= 6)) for rank, n in unseen.items())
-    spare = max(0, len(shoe) - shoe.reserve)
+    spare = max(0, len(shoe) - shoe.reserve + 1)  # once these have gone, a shuffle is due
     return [
         "Unseen: " + " ".join(f"{rank}:{count}" for rank, count in unseen.items()),
-        f"{counted(spare, 'card')} left before the next shuffle"
-        f" ({len(shoe):,} in the shoe, reserve {shoe.reserve:,})",
+        f"{counted(spare, 'card')} left before the next shuffle, of {len(shoe):,} in the shoe",
         f"Hi-Lo: running count {running:+}, true count "
         f"{running * len(DECK) / max(1, sum(unseen.values())):+.1f}",
     ]
@@ -1651,14 +1709,17 @@ class Progress:
 # ==== Terminal: styles ============================================================================
 
 
-class Display:
+AIM = "Get closer to 21 than the dealer without going over."  # the game, for a newcomer
+
+
+class Display(namedtuple("Display", "show_shoe odds summary auto games")):
     """What the user has asked to see."""
 
-    show_shoe = False  # the order after every shuffle
-    odds = False  # the next card's odds before each person's decision
-    summary = False  # each seat's record at the end
-    auto = 0  # how many games an automatic run has; those are numbered
-    games: int | None = None  # how many games there will be, if that is known
+    show_shoe: bool  # the order after every shuffle
+    odds: bool  # the next card's odds before each person's decision
+    summary: bool  # each seat's record at the end
+    auto: bool  # whether this is an automatic run, whose games are numbered
+    games: int | None  # how many games there will be, if that is known
 
 
 class Style(Observer):
@@ -1708,8 +1769,8 @@ class Style(Observer):
             self.say("— summary —", *self.summary())
 
     def summary(self) -> list[str]:
-        """Return each seat's record."""
-        return summary_report(self.histories, self.game.rules.betting, self.width - 1)  # a margin
+        """Return each seat's record, with a column to spare for an indent."""
+        return summary_report(self.histories, self.game.rules.betting, self.width - 1)
 
     def shoe_listing(self) -> list[str]:
         """Return the shoe's order, as the assignment prints it."""
@@ -1738,8 +1799,10 @@ class Style(Observer):
 
     def say_odds(self, seat: Seat, odds: Odds) -> None:
         """Show the `odds` for the next card at `seat`."""
-        chances = ", ".join(f"{name} {chance:.1%}" for name, chance in odds._asdict().items())
-        self.say(f"{self.names[seat]}: next card: {chances}")
+        self.say(f"{self.names[seat]}: next card: {odds_report(odds, 1)}")
+
+    def before_bet(self, seat: Seat) -> None:
+        """Prepare the person at `seat` to bet."""
 
     def before_move(self, seat: Seat, odds: Odds) -> None:
         """Prepare the person at `seat` to decide on a card with these `odds`."""
@@ -1750,9 +1813,9 @@ class Style(Observer):
         """Show `prompt`, and return the answer."""
         return self.console.ask(prompt)
 
-    def bet_prompt(self, seat: Seat, funds: int) -> str:
-        """Word the request for a bet from `seat`, which has `funds`."""
-        return f"{self.names[seat]}: place bet (max={funds}) >>> "
+    def bet_prompt(self, seat: Seat) -> str:
+        """Word the request for a bet from `seat`."""
+        return f"{self.names[seat]}: place bet (max={seat.funds}) >>> "
 
     def move_prompt(self, seat: Seat) -> str:
         """Word the request for a decision from `seat`."""
@@ -1795,15 +1858,14 @@ class PlainStyle(Style):
         if self.display.auto:
             self.say(f"====== auto game {self.game.number} ========")
 
-    def bet_prompt(self, seat: Seat, funds: int) -> str:
-        """Put the request under its heading."""
+    def before_bet(self, seat: Seat) -> None:
+        """Put the bet under its heading."""
         self._under(self.BETS)
-        return super().bet_prompt(seat, funds)
 
     def bet_placed(self, seat: Seat) -> None:
         """Show a bot's bet as if it had been typed."""
         if seat.kind != HUMAN and not (self.display.auto or self.game.fixed_bet):
-            self.say(f"{self.bet_prompt(seat, seat.funds)}{seat.bet}")
+            self._under(self.BETS, f"{self.bet_prompt(seat)}{seat.bet}")
 
     def hands_dealt(self, seats: list[Seat]) -> None:
         """Tell the deal card by card."""
@@ -1812,7 +1874,7 @@ class PlainStyle(Style):
             lines += self._gets_card(seat, ONE_CARD[seat.hand.cards[0]])
         for seat in seats:
             lines += self._gets_card(seat, seat.hand)
-        hidden = f"Dealer: gets a card -> X:xx ({dealer.hand.names}, hidden)"
+        hidden = f"Dealer: gets a card -> X:xx ({dealer.hand.listing}, hidden)"
         self._under("— everyone gets 2 cards —", *lines, hidden)
 
     def before_move(self, seat: Seat, odds: Odds) -> None:
@@ -1842,7 +1904,7 @@ class PlainStyle(Style):
 
     def _show_result(self, seat: Seat, outcome: Outcome) -> None:
         """Say what `seat` wins or loses by `outcome`."""
-        name, cards = self.names[seat], seat.hand.names
+        name, cards = self.names[seat], seat.hand.listing
         if outcome is BLACKJACK:
             heading = "— winning outright by blackjack —"
             self._under(heading, f"{name}: wins {seat.bet} with Blackjack ({cards})")
@@ -1864,7 +1926,7 @@ class NoBetsStyle(PlainStyle):
         lines = []
         for seat in seats:
             lines += [f"{self.names[seat]}: {seat.hand}", *self.opening_remarks(seat)]
-        self._under("— the hands —", *lines, f"Dealer: ({self.game.dealer.hand.names}, X)")
+        self._under("— the hands —", *lines, f"Dealer: ({self.game.dealer.hand.listing}, X)")
 
     def _show_result(self, seat: Seat, outcome: Outcome) -> None:
         """Announce a bust. Other results wait for the list of winners."""
@@ -1888,7 +1950,7 @@ class JsonStyle(Style):
 
     def before_move(self, seat: Seat, odds: Odds) -> None:
         """Name the up card, which nothing else in this style would show in time."""
-        self.say(f"Dealer shows {self.game.dealer.hand.names}")
+        self.say(f"Dealer shows {self.game.dealer.hand.listing}")
         super().before_move(seat, odds)
 
     def ask(self, prompt: str) -> str:
@@ -1972,8 +2034,23 @@ class Screen:
             time.sleep(seconds)
 
 
+class Place(namedtuple("Place", "title funds bet cards total status")):
+    """What there is to draw for one seat."""
+
+    title: str  # its name, marked if it is its turn
+    funds: str  # its money
+    bet: str  # its bet
+    cards: Sequence[Card | None]  # its cards, with None for one that is face down
+    total: str  # what they count
+    status: str  # its record, its last move, or its result and the reason
+
+
 class Picture:
     """A game as it stands, drawn as lines of text."""
+
+    BOX_WIDTH = 60  # the narrowest window in which cards are drawn as boxes
+    BOX_MARGIN = 19  # the columns left of the boxes: enough that changing funds do not shift them
+    CARD_ROOM = 18  # the columns kept for a row's cards: enough for most hands
 
     def __init__(self, style: Style, screen: Screen) -> None:
         """Draw the game that `style` is following, for `screen`."""
@@ -1998,8 +2075,8 @@ class Picture:
     def seats(self, seats: Sequence[Seat], height: int) -> list[str]:
         """Draw the dealer and `seats` in the handsomest way that fits the width and `height`."""
         places = [self._place(seat) for seat in (self._game.dealer, *seats)]
-        layouts = [self._rows(places, 18), self._rows(places, 0), self._folded(places)]
-        if 3 * len(places) <= height and self._style.width >= 60:
+        layouts = [self._rows(places, self.CARD_ROOM), self._rows(places, 0), self._folded(places)]
+        if 3 * len(places) <= height and self._style.width >= self.BOX_WIDTH:
             layouts.insert(0, self._boxes(places))
         for layout in layouts:
             lines = [line.rstrip() for line in layout]
@@ -2009,7 +2086,9 @@ class Picture:
 
     def _boxes(self, places: list[Place]) -> Iterator[str]:
         """Draw each of `places` on three rows, with its cards side by side."""
-        margin = max(19, *[width_of(f"{title}  {funds}  ") for title, funds, *_ in places])
+        margin = max(
+            self.BOX_MARGIN, *[width_of(f"{title}  {funds}  ") for title, funds, *_ in places]
+        )
         for title, funds, bet, cards, total, status in places:
             faces = "".join([f"│{self._face(card, 3)}│" for card in cards])
             yield pad(f"{title}  {funds}", margin) + "┌───┐" * len(cards)
@@ -2021,16 +2100,17 @@ class Picture:
         rows = []
         for title, funds, bet, cards, total, status in places:
             faces = pad(" ".join(map(self._face, cards)), card_room)
-            rows.append([title, pad(funds, 5), bet, faces, pad(total, min(card_room, 7)), status])
+            points = pad(total, len("soft 17") if card_room else 0)
+            rows.append([title, pad(funds, len("-$100")), bet, faces, points, status])
         yield from grid(rows, "<<<<<<", UNLIMITED_WIDTH)
 
     def _folded(self, places: list[Place]) -> Iterator[str]:
         """Draw each of `places` without columns, on as many rows as it takes."""
-        width = self._style.width
+        width, indent = self._style.width, " " * 5
         for title, funds, bet, cards, total, status in places:
-            ending = [status] if width_of(status) <= width - 5 else status.split()
+            ending = [status] if width_of(status) <= width - len(indent) else status.split()
             pieces = [title, funds, bet, *map(self._face, cards), total and f"= {total}", *ending]
-            yield from fold(filter(None, pieces), width, indent=" " * 5)
+            yield from fold(filter(None, pieces), width, indent)
 
     def _face(self, card: Card | None, size: int = 0) -> str:
         """Write `card`, or a card's back, in at least `size` columns."""
@@ -2046,16 +2126,16 @@ class Picture:
         funds = dollars(seat.funds) if game.rules.betting else ""
         bet = f"bet {dollars(seat.bet)}" if seat in self.moves and seat.bet else ""
         if seat is not game.dealer and seat not in self.moves and not seat.funds:
-            return title, funds, "", (), "", self._paint("out of funds", "dim")
+            return Place(title, funds, "", (), "", self._paint("out of funds", "dim"))
         if not (game.cards_out or self._style.outcomes):
-            return title, funds, bet, (), "", self._standing(seat)
+            return Place(title, funds, bet, (), "", self._standing(seat))
         if len(hand.cards) == 1:
-            return title, funds, bet, (*hand.cards, None), "", ""
+            return Place(title, funds, bet, (*hand.cards, None), "", "")
         total = f"soft {hand.total}" if hand.soft and hand.total < BEST_TOTAL else str(hand.total)
         status = "bust" if hand.total > BEST_TOTAL else self.moves.get(seat, "")
         if outcome := self._style.outcomes.get(seat):
             status = self._result(seat, outcome)
-        return title, funds, bet, hand.cards, total, status
+        return Place(title, funds, bet, hand.cards, total, status)
 
     def _standing(self, seat: Seat) -> str:
         """Say how `seat` has done so far, if it has played."""
@@ -2072,7 +2152,8 @@ class Picture:
         elif high > BEST_TOTAL:
             reason = "dealer busts"
         else:
-            reason = f"{high} {'beats' if high > low else 'ties'} {low}"
+            tie = "ties" if outcome is DRAW else "only ties"
+            reason = f"{high} {'beats' if high > low else tie} {low}"
         verbs = {1: ("wins", "green"), 0: ("draws", "yellow"), -1: ("loses", "red")}
         verb, colour = verbs[outcome.payout]
         amount = f" {dollars(seat.bet)}" if seat.bet * outcome.payout else ""
@@ -2085,12 +2166,12 @@ class TableStyle(Style):
     BEAT = 0.7  # the seconds for which a move stays up before the next
     SPARE_ROWS = 3  # the rows under the table that are kept for the odds and remarks
     WELCOME = (  # what a newcomer needs to know
-        "Get closer to 21 than the dealer without going over.",
+        AIM,
         "Type h to hit (take a card), s to stand, help for more, q to leave.",
     )
 
     def table_opened(self, game: Game) -> None:
-        """Prepare to draw `game`, and greet any newcomer. This style always has the summary."""
+        """Prepare to draw `game`, and greet any newcomer."""
         super().table_opened(game)
         people = any(seat.kind == HUMAN for seat in game.seats)
         self._screen = Screen(self.console.out)  # where the table is drawn
@@ -2105,6 +2186,7 @@ class TableStyle(Style):
             [*self.WELCOME] if people else ["Bots are playing. Ctrl-C leaves at any time."]
         )
         self._remarks: list[str] = []  # what has been said in this game
+        self._odds: list[str] = []  # the line of odds, while a move is being asked for
         self.width = self._screen.size()[0]
 
     def shuffled(self) -> None:
@@ -2138,7 +2220,7 @@ class TableStyle(Style):
 
     def decided(self, seat: Seat, hit: bool) -> None:
         """Show whether `seat` chose to `hit`."""
-        self._picture.moves[seat] = "hits" if hit else "stands"
+        self._picture.moves[seat], self._odds = "hits" if hit else "stands", []
         if seat.kind != HUMAN:
             self._linger(seat)
 
@@ -2172,7 +2254,7 @@ class TableStyle(Style):
         super().game_abandoned()
 
     def close(self) -> None:
-        """End with the summary, below whatever is on the screen."""
+        """End with the summary, asked for or not, below whatever is on the screen."""
         self._on_page = False
         self.say("", *self.summary())
 
@@ -2183,15 +2265,17 @@ class TableStyle(Style):
         else:
             super().say(*self._wrapped(lines))
 
+    def before_bet(self, seat: Seat) -> None:
+        """Mark `seat`."""
+        self._picture.active = seat
+
     def before_move(self, seat: Seat, odds: Odds) -> None:
-        """Mark `seat`, and keep its `odds` for the prompt."""
-        chances = "  ".join([f"{name} {chance:.0%}" for name, chance in zip(odds._fields, odds)])
-        self._picture.active, self._odds = seat, f"Next card: {chances}"  # for move_prompt()
+        """Mark `seat`, and put its `odds` above the prompt."""
+        self._picture.active, self._odds = seat, [f"Next card: {odds_report(odds, 0)}"]
 
     def ask(self, prompt: str) -> str:
         """Show `prompt` under the table, and return the answer."""
-        *above, question = prompt.split("\n")
-        lines = self._wrapped(above) + self._wrapped([question], room=6)
+        lines = self._wrapped(self._odds) + self._wrapped([prompt], room=len(" stand"))
         if self._on_page:
             self._draw(len(lines))
         if not self.console.keyboard:  # a script would answer before anyone could look
@@ -2202,17 +2286,15 @@ class TableStyle(Style):
             self.console.out.write("\r\x1b[K")
         return answer
 
-    def bet_prompt(self, seat: Seat, funds: int) -> str:
-        """Ask `seat` for a bet of at most `funds`, offering its last one."""
-        self._picture.active = seat
-        again = (
-            f", Enter for {seat.bet:,}" if self.console.keyboard and 0 < seat.bet <= funds else ""
-        )
-        return f"{self.names[seat]}, your bet? (1 to {funds:,}{again}) >>>"
+    def bet_prompt(self, seat: Seat) -> str:
+        """Ask `seat` for a bet, offering its last one."""
+        repeatable = self.console.keyboard and 0 < seat.bet <= seat.funds
+        again = f", Enter for {seat.bet:,}" if repeatable else ""
+        return f"{self.names[seat]}, your bet? (1 to {seat.funds:,}{again}) >>>"
 
     def move_prompt(self, seat: Seat) -> str:
-        """Ask `seat` for a move, under its odds."""
-        return f"{self._odds}\n{self.names[seat]}, hit or stand? (h, s, hint, help) >>>"
+        """Ask `seat` for a move."""
+        return f"{self.names[seat]}, hit or stand? (h, s, hint, help) >>>"
 
     def again_prompt(self) -> str:
         """Offer another game."""
@@ -2234,8 +2316,11 @@ class TableStyle(Style):
         height -= len(heading) + 2
         table = self._table(height - max(self.SPARE_ROWS + 1, len(notes) + prompt_rows))
         remarks = self._wrapped(self._remarks)
-        if self._on_page:  # the latest that fit; the finished game has them all
-            del remarks[: max(0, len(remarks) + len(table) + len(notes) + prompt_rows - height)]
+        room = height - len(table) - len(notes) - prompt_rows
+        if self._on_page:  # the latest remarks that fit; the finished game has them all
+            del remarks[: max(0, len(remarks) - room)]
+            if room < 0:  # notes too long for the window scroll off its top, and the cards stay
+                heading, notes = [*heading, *notes], []
         self._screen.show([*heading, "", *table, "", *remarks], notes)
 
     def _table(self, height: int) -> list[str]:
@@ -2271,7 +2356,7 @@ class Dialogue:
     """Puts questions until they are answered, and serves the commands that any prompt takes."""
 
     HELP = (  # follows a line about the question at hand
-        "The aim: get closer to 21 than the dealer without going over.",
+        AIM,
         "odds, hint: the next card's chances, and the better move (on your turn)",
         "count, stats: the unseen cards, and each seat's record",
         "quit: leave; open bets are returned",
@@ -2318,12 +2403,12 @@ class Dialogue:
     def _refuse(self, answer: str, fault: str, advice: str, refusals: int) -> None:
         """Explain the `fault` in `answer`, with `advice`. Too many `refusals` end a script."""
         console = self.style.console
-        if answer.lower() in ("double", "split", "insurance", "surrender"):
+        if answer.lower().startswith(("double", "split", "insurance", "surrender")):
             fault = "these rules have no doubling, splitting, insurance or surrender"
         elif answer.lower() in ("odds", "hint"):
             fault = "it needs a hand to play"
         elif len(answer.removeprefix("$").split()) > 1:
-            fault = "give one answer a line"
+            fault = "give one answer a line, with no spaces in it"
         message = f"{quoted(answer) if answer else 'Enter'}: {fault}; {advice}"
         if console.strict:
             raise BlackjackError(f"line {console.line_number}: {message}")
@@ -2367,7 +2452,8 @@ class HumanPlayer(Player):
                 raise BlackjackError("there is no last bet to repeat")
             return legal_bet(whole_number(word) if word else self._seat.bet, funds)
 
-        prompt = self._dialogue.style.bet_prompt(self._seat, funds)
+        self._dialogue.style.before_bet(self._seat)
+        prompt = self._dialogue.style.bet_prompt(self._seat)
         return self._dialogue.ask(prompt, f"type a bet up to {funds}, or max", understand)
 
     def wants_card(self, hand: Hand, table: Table) -> bool:
@@ -2395,7 +2481,7 @@ class HumanPlayer(Player):
 # ==== Command line ================================================================================
 
 MOST_SEATS = 10_000  # the limit on seats in all
-SEATS_PER_DECK = 10  # with more, the reserve would not fit in the shoe
+SEATS_PER_DECK = 10  # few enough that the reserve always fits in the shoe
 LARGEST = 10**12  # the limit on funds, bets and numbers of games
 KINDS = (HUMAN, *PLAYERS)  # what --seats offers by name
 
@@ -2435,12 +2521,13 @@ examples:
   python blackjack.py --seats auto,basic,bold.py:Bold --simulate 100000"""  # ends the help
 
 
-class Options(Display):
+class Options:
     """The command line, as OPTIONS explains it. An instance holds only what was given."""
 
-    players, decks, funds, simulate = 1, 1, 100, 0
+    players, decks, funds = 1, 1, 100
+    auto = games = simulate = 0
     rules, style = CASINO.name, ""
-    strict = exact = False
+    show_shoe = odds = summary = strict = exact = False
     seats: str | None = None
     cards: str | None = None
     order: str | None = None
@@ -2491,9 +2578,9 @@ class Parser(argparse.ArgumentParser):
     @staticmethod
     def _dashed(word: str) -> str:
         """Return the usual form of `word` if it is a slash option, even one mangled by Git Bash."""
-        if match := re.fullmatch(r"(?i)(?:/(?=.$)|(?=.:/))([pdash?])(?::/)?", word):
+        if match := re.fullmatch(r"(?i)(?:/(?=.$)|(?=.:/))([pdash?])(?::/)?", word):  # /s or S:/
             return "-" + match[1].lower().replace("?", "h")
-        if match := re.fullmatch(r"(?i)(?:/|(?=.:))([pda])(?:[:=]|(?=\d))(.+)", word):
+        if match := re.fullmatch(r"(?i)(?:/|(?=.:))([pda])(?:[:=]|(?=\d))(.+)", word):  # /p:3 p:3
             return f"-{match[1].lower()}={match[2]}"
         return word
 
@@ -2547,9 +2634,11 @@ def read_seats(options: Options) -> list[tuple[str, str]]:
             raise BlackjackError(f"--seats: the name {name!r} is taken or empty: choose another")
         if kind.lower() in KINDS:
             kind = kind.lower()
-        elif not re.fullmatch(r".+:\w+", kind):
-            kinds = ", ".join(KINDS)
-            raise BlackjackError(f"--seats: unknown player {kind!r}: use {kinds} or FILE:CLASS")
+        elif re.fullmatch(r".+:\w+", kind):
+            find_player(kind)  # so that a faulty file is refused along with the other options
+        else:
+            cure = "add :CLASS" if kind.endswith(".py") else f"use {', '.join(KINDS)} or FILE:CLASS"
+            raise BlackjackError(f"--seats: unknown player {kind!r}: {cure}")
         unattended = options.auto or options.simulate or options.exact
         seats[name] = "auto" if kind == HUMAN and unattended else kind
     return list(seats.items())
@@ -2559,7 +2648,7 @@ def read_card(text: str) -> tuple[str, str]:
     """Return the rank and the suit, if it has one, of the card written `text`."""
     letters = str.maketrans("".join(SUITS.values()), "".join(SUITS), "\ufe0f")  # an emoji's mark
     word = text.upper().translate(letters).replace("T", "10")
-    match = re.fullmatch(r"(?:([SHDC]):?)?(10|[2-9AJQK])(?(1)|([SHDC]?))", word)
+    match = re.fullmatch(r"(?:([SHDC]):?)?(10|[2-9AJQK])(?(1)|([SHDC]?))", word)  # S:A, AS or A
     if not match:
         raise BlackjackError(f"--cards: {quoted(text)} is not a card: write S:A, AS, 10h, K or 7")
     return match[2], match[1] or match[3]
@@ -2607,24 +2696,34 @@ def read_setup(options: Options) -> Setup:
     """Return the table that `options` describe, or refuse it."""
     rules, seats, seed = RULES[options.rules], read_seats(options), options.seed
     refuse_ignored(options, rules, people=any(kind == HUMAN for _, kind in seats))
-    if not rules.endless and len(seats) > SEATS_PER_DECK * options.decks:
+    if not (rules.endless or options.exact) and len(seats) > SEATS_PER_DECK * options.decks:
         needed = ceil(len(seats) / SEATS_PER_DECK)
         raise BlackjackError(f"{len(seats):,} seats need {needed:,} decks or more: use -d {needed}")
     top = read_top(options, rules)
     if seed is None:
         seed = 0 if top or options.exact else Random().randrange(1, 10**9)
-    keep_top = options.order is None  # --order may list a whole shoe
-    return Setup(rules, seats, options.decks, seed, options.funds, 0, options.bet, top, keep_top)
+    return Setup(
+        rules,
+        seats,
+        options.decks,
+        seed,
+        options.funds,
+        credit=0,
+        fixed_bet=options.bet,
+        top=top,
+        keep_top=options.order is None,  # --order may list a whole shoe
+    )
 
 
 def run_games(options: Options, setup: Setup, out: TextIO) -> None:
     """Play at the table `setup`, writing to `out` in the way that `options` ask."""
-    games = options.games = options.auto or options.games or setup.rules.games
+    games = options.auto or options.games or setup.rules.games
     console = Console(sys.stdin, out, options.strict)
     chosen = STYLES[options.style or ("table" if console.keyboard and out.isatty() else "plain")]
     if chosen is PlainStyle and not setup.rules.betting:
         chosen = NoBetsStyle
-    style = chosen(console, options)
+    display = Display(options.show_shoe, options.odds, options.summary, options.auto > 0, games)
+    style = chosen(console, display)
     dialogue = Dialogue(style)
     game = setup.new_game(style, partial(HumanPlayer, dialogue))
     try:
@@ -2666,7 +2765,7 @@ def prepare_streams() -> None:
     """Make the standard streams UTF-8, with the same line ends on every platform."""
     sys.stdin, sys.stderr = sys.stdin or io.StringIO(), sys.stderr or io.StringIO()  # if closed
     if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(encoding="utf-8", errors="surrogateescape", newline=None)
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="surrogateescape", newline=None)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
@@ -2679,7 +2778,7 @@ def give_up(stream: TextIO) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-def complain(message: object) -> None:
+def to_stderr(message: object) -> None:
     """Write `message` on stderr, if that can be done."""
     try:
         print(f"blackjack: {printable(str(message))}", file=sys.stderr, flush=True)
@@ -2692,15 +2791,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     prepare_streams()
     status, picked_seed, out = 0, 0, sys.stdout
     if out is None:
-        complain("cannot write the output: stdout is closed")
+        to_stderr("cannot write the output: stdout is closed")
         return 1
     try:
         try:
             options = Parser().read(sys.argv[1:] if argv is None else argv)
-            setup = read_setup(options)
-            picked_seed = setup.seed if options.seed is None else 0
             if options.style == "json":
                 sys.stdout = sys.stderr  # for whatever a user's player prints
+            setup = read_setup(options)
+            picked_seed = setup.seed if options.seed is None else 0  # stacked cards have seed 0
             run = run_exact if options.exact else run_simulation if options.simulate else run_games
             run(options, setup, out)
         finally:
@@ -2711,15 +2810,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         status = 130
     except BlackjackError as error:
-        complain(error)
+        to_stderr(error)
         status = error.status
     except OSError as error:
         give_up(out)
         if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows calls a broken pipe EINVAL
-            complain(f"cannot write the output: {error.strerror}")
+            to_stderr(f"cannot write the output: {error.strerror}")
         return 1
     if picked_seed:
-        complain(f"to repeat this run, add --seed {picked_seed}")
+        to_stderr(f"to repeat this run, add --seed {picked_seed}")
     return status
 
 

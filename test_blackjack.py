@@ -218,6 +218,9 @@ class Shoes(unittest.TestCase):
         cases = {(1, 1): 20, (1, 3): 29, (1, 10): 51, (6, 1): 78, (6, 7): 95}
         self.assertEqual({case: self.shoe(*case).reserve for case in cases}, cases)
 
+    def test_the_reserve_allows_for_a_dealer_who_draws_further(self):
+        self.assertEqual(bj.CASINO._replace(dealer_stands_on=19).most_points(2), 30 + 30 + 28)
+
     def test_a_shuffle_comes_only_when_fewer_than_the_reserve_remain(self):
         shoe = self.shoe(1)
         for _ in range(32):
@@ -496,6 +499,10 @@ class Hints(unittest.TestCase):
                 game.play_round()
             self.assertTrue(checked)
 
+    def test_moves_of_equal_worth_are_a_hit(self):
+        solver = bj.Solver.of(bj.CASINO)  # with only tens to come, 16 loses to a 9 either way
+        self.assertEqual(solver.hint((16, False), 9, solver.counts({"K": 9})), ("hit", -1, -1))
+
     def test_the_odds_of_the_next_card(self):
         held, view = table("10 6", "7")
         self.assertEqual(view.odds(held), (189 / 309, 119 / 309, 71 / 309, 119 / 309))
@@ -509,7 +516,7 @@ class Hints(unittest.TestCase):
 
     def test_the_count_leaves_out_the_hidden_card_until_it_is_shown(self):
         out = run("--bet 1 --cards '2 6 3 K A'", "count\ns\ncount").out
-        self.assertIn("A:4 2:3 3:3 4:4 5:4 6:3 7:4 8:4 9:4 10:4 J:4 Q:4 K:4\n28 cards left", out)
+        self.assertIn("A:4 2:3 3:3 4:4 5:4 6:3 7:4 8:4 9:4 10:4 J:4 Q:4 K:4\n29 cards left", out)
         self.assertRegex(out, r"(?s)running count \+3, true count \+3\.2.*running count \+1,")
 
     def test_caches_are_bounded(self):
@@ -676,6 +683,7 @@ class StudentPlayers(unittest.TestCase):
             bets + "return funds + 1": ", line 5: a bet of 101 is not from 1 to 100",
             bets + "return 0": ", line 5: a bet of 0",
             bets + "return funds / 8": ", line 5: a bet of 12.5 is not an int",
+            self.STANDS + "bet = 20": ": `bet` must stay a method",
             bets + "return True": ", line 5: a bet of True",
             self.STANDS + "def remark(self, hand):\n    return [][0]": ", line 6: IndexError",
         }.items():
@@ -686,13 +694,30 @@ class StudentPlayers(unittest.TestCase):
 
     def test_a_missing_file_or_player_is_refused_before_the_deal(self):
         for kind, message in [
-            ("missing.py:Bold", "missing.py: FileNotFoundError"),
-            (player_file(self, self.STANDS, name="Shy"), "bold.py has no Player named Shy"),
+            ("missing.py:Bold", "there is no file missing.py"),
+            (player_file(self, self.STANDS, name="Shy"), "no Player named Shy: seat Bold or"),
             (player_file(self, self.STANDS, name="__name__"), "has no Player named __name__"),
         ]:
             result = run(f"--seats {kind}")
             self.assertEqual(result[:2], (2, ""))
-            self.assertIn(message, result.err)
+            self.assertRegex(result.err, rf"\A.*{message}.*\n\Z")
+
+    def test_it_can_import_a_file_beside_its_own(self):
+        kind = player_file(self, "from bold_helper import wants_card")
+        Path(shlex.split(kind)[0]).with_name("bold_helper.py").write_text(self.STANDS)
+        self.assertEqual(games(f"--seats {kind} -a 1 --cards 2,2,2,2")[0]["seats"][0]["total"], 4)
+
+    def test_chance_spent_on_remarks_does_not_change_its_play(self):
+        toss = "(self, *args):\n    return self.random.random() < 0.5\n"
+        args = f"--seats {player_file(self, f'def wants_card{toss}def remark{toss}')} --seed 1"
+        args += " -a 40 --funds 1000 --summary --style"
+        plain, in_json = run(f"{args} plain").out, run(f"{args} json").err
+        self.assertEqual(plain.splitlines()[-1], in_json.splitlines()[-1])
+
+    def test_printing_after_the_reader_has_gone_is_not_its_mistake(self):
+        body = "def wants_card(self, hand, table):\n    raise BrokenPipeError(32, 'gone')"
+        result = launch(f"--seats {player_file(self, body)} -a 1 --cards 2,2,2,2")
+        self.assertEqual((result.status, result.err), (1, ""))
 
 
 # ==== Simulation ==================================================================================
@@ -733,6 +758,18 @@ class ExactReturns(unittest.TestCase):
         figure = judge.from_shoe(solver.counts(Counter(card.rank for card in cards)))
         self.assertAlmostEqual(figure, sum(gains) / len(gains), places=12)
 
+    def test_a_player_that_counts_its_cards_gets_the_right_figure(self):
+        body = (
+            "cards_only = True\ndef wants_card(self, hand, table):\n    return len(hand.cards) < 4"
+        )
+        plain, nosy = (
+            player_file(self, body + more) for more in ("", " + 0 * hand.cards[0].value")
+        )
+        self.assertEqual(*exact(f"--rules simple --seats {plain},{nosy}"))
+
+    def test_seats_play_alone_so_one_deck_serves_any_number(self):
+        self.assertEqual(len(exact("--seats " + ",".join(["timid"] * 11))), 11)
+
     def test_only_a_class_that_says_cards_only_itself_is_served(self):
         for kind in ("random", "martingale", player_file(self, StudentPlayers.STANDS)):
             result = run(f"--exact --seats {kind}")
@@ -740,7 +777,13 @@ class ExactReturns(unittest.TestCase):
             self.assertIn("cards_only = True", result.err)
 
     def test_a_player_that_looks_at_more_than_values_is_refused(self):
-        for test in ("hand.cards[0].suit == 'H'", "'K' in str(hand)", "table.up_card.rank == 'K'"):
+        for test in (
+            "hand.cards[0].suit == 'H'",
+            "'K' in str(hand)",
+            "hand.cards[0] == table.up_card",
+            "len({*hand.cards}) == 1",
+            "table.up_card.rank == 'K'",
+        ):
             body = f"cards_only = True\ndef wants_card(self, hand, table):\n    return {test}"
             result = run(f"--exact --seats {player_file(self, body)}")
             self.assertRegex(result.err, "line 5: .*card.value")
@@ -763,11 +806,13 @@ class Simulations(unittest.TestCase):
     def test_the_figures_are_the_same_for_any_jobs_however_they_start(self):
         import multiprocessing
 
-        body = "def wants_card(self, hand, table):\n    return self.random.random() < 0.3"
+        body = (
+            "print('loaded')\ndef wants_card(self, *args):\n    return self.random.random() < 0.3"
+        )
         args = f"--simulate 9001 --seats martingale,{player_file(self, body)} --seed 1 --style json"
-        alone = run(f"{args} --jobs 1")
-        self.assertEqual(json.loads(alone.out)["games"], 9001)
-        self.assertEqual(run(args), alone)
+        alone = run(f"{args} --jobs 1").out
+        self.assertEqual(json.loads(alone)["games"], 9001)
+        self.assertEqual(run(args).out, alone)
         for jobs, method in enumerate(multiprocessing.get_all_start_methods(), 2):
             starter = (
                 f"import multiprocessing, runpy; multiprocessing.set_start_method({method!r});"
@@ -775,7 +820,8 @@ class Simulations(unittest.TestCase):
             )
             with self.subTest(method):
                 self.assertEqual(
-                    launch(f"{args} --jobs {jobs}", program=[sys.executable, "-c", starter]), alone
+                    launch(f"{args} --jobs {jobs}", program=[sys.executable, "-c", starter]).out,
+                    alone,
                 )
 
     def test_simulated_returns_agree_with_the_exact_ones(self):
@@ -835,7 +881,7 @@ class Answers(unittest.TestCase):
         self.assertEqual(bj.whole_number("9007199254740993.0"), 9007199254740993)
 
     def test_doubtful_numbers_are_refused(self):
-        for text in "1.000 1,0 1,00 0,100 1.000.000 1.000,00".split():
+        for text in "1.000 +1.000 1,0 1,00 0,100 1.000.000 1.000,00".split():
             self.assertRaisesRegex(bj.BlackjackError, "ambiguous", bj.whole_number, text)
         for text in [
             "",
@@ -886,6 +932,15 @@ class Answers(unittest.TestCase):
         result = run("--cards '10 10 9 8 10 10 9 8'", "\n7\n\ns\n\n\ns\nn\n", keyboard=True)
         self.assertEqual(result.out.count("! Enter"), 2)
         self.assertEqual(result.out.count("P1: wins 7"), 2)
+
+    def test_yes_and_no_are_not_moves(self):
+        self.assertEqual(run(self.GAME, "10\ny\nn\nyes\nno\n").out.count("not a move"), 4)
+
+    def test_a_move_that_these_rules_lack_is_named(self):
+        self.assertEqual(run(self.GAME, "10\nDouble down\nsplit\n").out.count("no doubling"), 2)
+
+    def test_in_the_json_style_a_person_is_told_the_up_card(self):
+        self.assertIn("Dealer shows S:7\n", run(f"--style json {self.GAME}", "10\ns\n").err)
 
     def test_enter_does_not_repeat_a_bet_that_is_now_too_large(self):
         result = run("--cards '10 10 8 9'", "60\ns\ny\n\n", keyboard=True)
@@ -940,6 +995,15 @@ class Endings(unittest.TestCase):
         self.assert_fails("", "x\n" * 100 + "10\ns\n", "line 100: 100 refusals")
         self.assertEqual(run(self.GAME, "x\n" * 99 + "10\n" + "x\n" * 99 + "s\n").status, 0)
         self.assertEqual(run(self.GAME, "x\n" * 101, keyboard=True).status, 0)
+
+    def test_a_script_of_endless_blank_lines(self):
+        self.assert_fails("", "\n" * 1_000_001 + "10\n", "blank lines")
+
+    def test_strict_does_not_wait_for_more_at_a_keyboard(self):
+        self.assertEqual(run(f"--strict {self.GAME}", "10\ns\nn\nh\n", keyboard=True).status, 0)
+
+    def test_a_shuffle_may_follow_the_last_stacked_card(self):
+        self.assertEqual(run("-p 10 -a 2 --cards " + "10,J,Q,K," * 4 + "9,9,9,9,8,8").status, 0)
 
     def test_strict_names_the_line_of_a_refused_or_unread_answer(self):
         self.assert_fails("--strict", "# bet\n10\n\ny\n", "line 4: 'y'")
@@ -1039,6 +1103,17 @@ class Processes(unittest.TestCase):
         self.assertEqual(process.wait(20), 130)
         self.assertGreater(json.loads(process.stdout.read())["games"], 0)  # no job holds the pipe
 
+    def test_ctrl_c_does_not_wait_for_a_player_that_is_stuck(self):
+        body = "def wants_card(self, *args):\n    print('stuck', flush=True)\n    while True: pass"
+        process = self.start(f"--simulate 1e6 --jobs 2 --seed 1 --seats {player_file(self, body)}")
+        self.read_until(process.stdout, "stuck")
+        for _ in range(20):  # a Ctrl-C is ignored while the jobs are being started
+            os.killpg(process.pid, signal.SIGINT)
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(1)
+                break
+        self.assertIn(b"No games were finished", process.communicate(timeout=20)[0])
+
     def test_jobs_end_when_the_main_process_is_killed(self):
         ours, theirs = self.terminal()
         process = self.start("--simulate 1e10 --jobs 2 --seed 1", stderr=theirs)
@@ -1126,6 +1201,31 @@ class TableStyle(unittest.TestCase):
         pictures = self.watch("--cards K,9,K,9", "5\ns\ny\n")[1]
         self.assertRegex(pictures[-1], r"(?s)won 1, lost 0.*Enter for 5")
 
+    def test_the_cards_stay_in_sight_when_a_reply_is_taller_than_the_window(self):
+        picture = self.watch("-p 25 -d 3 --bet 1 --seed 2", "stats\n")[1][-1]
+        self.assertRegex(picture.partition(">>>")[0], r"\n P25 .*(\n.*){1,3}Dealer.*\n.*▶")
+
+    def test_a_finished_game_and_a_shuffle_are_not_drawn_over(self):
+        pictures = self.watch("-p 4 -a 3 --seed 1")[1]
+        self.assertEqual(sum(picture.endswith("\n" * 23) for picture in pictures), 2)
+        self.assertIn("The cards are shuffled.", pictures[-1])
+
+    def test_a_long_automatic_run_hurries(self):
+        out, pictures = self.watch("-a 400 --funds 1e6 --seed 1")
+        self.assertEqual(len(pictures), 400)
+        self.assertLess(sum(map(float, re.findall(r"<([\d.]+)>", out))), 30)
+
+    def test_hearts_and_diamonds_are_red(self):
+        out = self.watch("-a 1 --cards KH,KS,KD,KC", NO_COLOR="")[0]
+        self.assertEqual(set(re.findall(r"\[31mK (.)", out)), {"♥", "♦"})
+
+    def test_wide_letters_take_two_columns_and_accents_none(self):
+        self.assertEqual(list(map(bj.width_of, ["李", "e\u0301", "\x1b[31m♥\x1b[0m"])), [2, 1, 1])
+
+    def test_it_is_the_default_only_when_both_ends_are_terminals(self):
+        for ends in ({"keyboard": True}, {"screen": True}):
+            self.assertIn("place your bets", run("--seed 1", **ends).out)
+
     def test_a_reply_stays_until_the_next_answer(self):
         pictures = self.watch("--bet 1 --cards K,7,6,K", "x\nhint\ncount\n")[1]
         found = [[word for word in ("! ", "hint:", "Hi-Lo") if word in p] for p in pictures]
@@ -1196,7 +1296,7 @@ class Options(unittest.TestCase):
 
     def test_a_value_is_never_taken_for_a_slash_option(self):
         self.assertEqual(setup("--cards D:6").top, [22])
-        self.assertEqual(setup("--seats d:/p.py:A").seats, [("P1", "d:/p.py:A")])
+        self.assertEqual(bj.Parser().read(["--seats", "d:/p.py:A"]).seats, "d:/p.py:A")
 
     def test_cards_in_every_form(self):
         for form in ["S:A H:10", "as,10h", "A♠, TH", "a♠\ufe0f\n♥10", "A h:t"]:
@@ -1229,6 +1329,8 @@ class Options(unittest.TestCase):
     def test_bad_options_are_refused_in_one_line_before_the_deal(self):
         for args, cause in {
             "--nonsense": "--nonsense",
+            "--summ": "--summ",
+            "--seats bold.py": "add :CLASS",
             "/x": "/x",
             "-p 0": "from 1 to 10,000",
             "-p 10001 --rules simple": "from 1 to 10,000",

@@ -123,8 +123,8 @@ class Hand:
     def plus(self, card: Card) -> Hand:
         """Return this hand with `card` added. An ace counts 11 unless that busts the hand."""
         total = self._total + card.value
-        high_aces = self._soft + (card.rank == "A")
-        while total > BEST_TOTAL and high_aces:
+        high_aces = self._soft + 1 if card.rank == "A" else self._soft
+        while high_aces and total > BEST_TOTAL:
             total -= 10
             high_aces -= 1
         return Hand(self._cards + (card,), total, high_aces > 0)
@@ -318,10 +318,6 @@ class Rules(namedtuple("Rules", "name endless betting pays_blackjack tie dealer_
         """Say whether a seat's `opening` two cards win at once."""
         return opening.total == BEST_TOTAL and self.pays_blackjack
 
-    def dealer_draws(self, total: int) -> bool:
-        """Say whether the dealer takes a card on `total`."""
-        return total < self.dealer_stands_on
-
     def outcome(self, total: int, dealer_total: int) -> Outcome:
         """Judge a seat that stood on `total` against the dealer's final `dealer_total`."""
         if total > dealer_total or dealer_total > BEST_TOTAL:
@@ -420,7 +416,7 @@ class DealerOdds:
             for (held, score), orders in hands.items():
                 for index, (total, soft) in enumerate(solver.next_scores(score)):
                     more = (*held[:index], held[index] + 1, *held[index + 1 :])
-                    if solver.rules.dealer_draws(total):
+                    if total < solver.rules.dealer_stands_on:
                         drawing[more, (total, soft)] += orders
                     elif total <= BEST_TOTAL:
                         standing[(*more, sum(more), total)] += orders
@@ -549,7 +545,7 @@ class Solver:
     def should_hit(self, score: Score, up: int, unseen: Counts) -> bool:
         """Say whether hitting `score` is at least as good as standing."""
         total, bust = score[0], self._bust(score, unseen)
-        if not bust and self.rules.dealer_draws(total):
+        if not bust and total < self.rules.dealer_stands_on:
             return True  # such a hand wins only if the dealer busts, and a card cannot spoil that
         stand = self.stand(total, up, unseen) - ROUNDING
         hit_at_best = bust * BUST.payout + (1 - bust) * WIN.payout  # often spares the search
@@ -717,11 +713,11 @@ class Dealer(Player):
 
     def __init__(self, rules: Rules) -> None:
         """Play as `rules` dictate."""
-        self._rules = rules
+        self._stands_on = rules.dealer_stands_on  # the lowest total at which to stop
 
     def wants_card(self, hand: Hand, table: Table) -> bool:
-        """Hit when the rules say so."""
-        return self._rules.dealer_draws(hand.total)
+        """Hit until the rules say to stand."""
+        return hand.total < self._stands_on
 
 
 class AutoPlayer(Player):
@@ -1307,47 +1303,74 @@ class Simulation:
 
     def _play_in_pool(self, jobs: int, collect: Callable[[list[Sequence[int]]], None]) -> None:
         """Have `jobs` processes play the blocks, and `collect` each. No process is left behind."""
-        import multiprocessing
-        import signal
         from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+        from multiprocessing import Pipe
 
-        aside = sys.stdout is sys.stderr  # whether what players print is being kept off stdout
-        pool = ProcessPoolExecutor(jobs, initializer=self._start_job, initargs=(aside,))
-        futures = (pool.submit(self.play_block, self._setup, *block) for block in self._blocks)
-        try:
-            on_ctrl_c = signal.signal(signal.SIGINT, signal.SIG_IGN)  # for new jobs to inherit
+        stop, order_stop = Pipe(duplex=False)
+        orders = (self._setup, stop, sys.stdout is sys.stderr)
+        with ProcessPoolExecutor(jobs, initializer=Job.start, initargs=orders) as pool:
+            futures = (pool.submit(Job.play, *block) for block in self._blocks)
             try:
+                Job.hold_ctrl_c(True)  # the first blocks start the jobs, which inherit this
                 queue = deque(islice(futures, 4 * jobs))  # a few at a time keep memory flat
+                Job.hold_ctrl_c(False)
+                while queue:
+                    collect(queue.popleft().result())
+                    queue.extend(islice(futures, 1))
+            except BrokenExecutor as error:
+                raise BlackjackError("a job stopped without warning: try --jobs 1") from error
             finally:
-                signal.signal(signal.SIGINT, on_ctrl_c)
-            while queue:
-                collect(queue.popleft().result())
-                queue.extend(islice(futures, 1))
-        except BrokenExecutor as error:
-            raise BlackjackError("a job stopped without warning: try --jobs 1") from error
-        except BaseException:
-            for process in multiprocessing.active_children():
-                process.terminate()
-            raise
-        finally:
-            pool.shutdown()
+                order_stop.send("stop")
 
-    @staticmethod
-    def _start_job(print_aside: bool) -> None:
-        """Make a job ignore Ctrl-C and end with its parent; `print_aside` prints to stderr."""
-        import multiprocessing
-        import signal
-        import threading
 
-        def end_with_parent() -> None:
-            if parent := multiprocessing.parent_process():
-                parent.join()
-                os._exit(1)
+class Job:
+    """What a process of a simulation's pool does. Each process has its own copy of this class."""
 
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
-        threading.Thread(target=end_with_parent, daemon=True).start()
+    setup: Setup  # the table for every block
+    playing = False  # whether it is inside a block, and so not in the middle of a reply
+
+    @classmethod
+    def start(cls, setup: Setup, stop: Any, print_aside: bool) -> None:
+        """Get ready to play `setup` until told by the pipe `stop`; `print_aside` is to stderr."""
+        from threading import Thread
+
+        cls.setup = setup
+        cls.hold_ctrl_c(True)
+        Thread(target=cls._watch, args=[stop], daemon=True).start()
         if print_aside:
             sys.stdout = sys.stderr
+
+    @classmethod
+    def play(cls, block: int, games: int) -> list[Sequence[int]]:
+        """Play `games` games as block number `block`, and return each seat's record."""
+        cls.playing = True
+        try:
+            return Simulation.play_block(cls.setup, block, games)
+        finally:
+            cls.playing = False
+
+    @classmethod
+    def _watch(cls, stop: Any) -> None:
+        """End this process when its parent has gone, or once it is safe after `stop`."""
+        from multiprocessing import connection, parent_process
+
+        parent: Any = parent_process()
+        connection.wait([stop, parent.sentinel])
+        while parent.is_alive() and not cls.playing:  # half a reply would hang the pool
+            time.sleep(0.01)
+        os._exit(1)
+
+    @staticmethod
+    def hold_ctrl_c(hold: bool) -> None:
+        """Keep any Ctrl-C from this process if `hold` is set, and else let it through."""
+        import signal
+
+        if sys.platform == "win32":
+            signal.signal(signal.SIGINT, signal.SIG_IGN if hold else signal.default_int_handler)
+        else:
+            signal.pthread_sigmask(
+                signal.SIG_BLOCK if hold else signal.SIG_UNBLOCK, [signal.SIGINT]
+            )
 
 
 def contenders(records: Sequence[Record]) -> list[int]:

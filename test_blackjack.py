@@ -1107,12 +1107,18 @@ class Processes(unittest.TestCase):
         body = "def wants_card(self, *args):\n    print('stuck', flush=True)\n    while True: pass"
         process = self.start(f"--simulate 1e6 --jobs 2 --seed 1 --seats {player_file(self, body)}")
         self.read_until(process.stdout, "stuck")
-        for _ in range(20):  # a Ctrl-C is ignored while the jobs are being started
-            os.killpg(process.pid, signal.SIGINT)
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                process.wait(1)
-                break
+        process.send_signal(signal.SIGINT)
         self.assertIn(b"No games were finished", process.communicate(timeout=20)[0])
+
+    def test_ctrl_c_stops_a_simulation_of_the_largest_table(self):
+        body = (
+            "def wants_card(self, *args):\n    print('playing', flush=True)\n    while True: pass"
+        )
+        seats = player_file(self, body) + ",auto" * 9999
+        process = self.start(f"--simulate 1e6 --jobs 2 -d 1000 --seed 1 --seats {seats}")
+        self.read_until(process.stdout, "playing")
+        os.killpg(process.pid, signal.SIGINT)
+        self.assertEqual((process.communicate(timeout=20)[1], process.returncode), (b"", 130))
 
     def test_jobs_end_when_the_main_process_is_killed(self):
         ours, theirs = self.terminal()

@@ -2536,8 +2536,7 @@ OPTIONS: dict[str, list[tuple[str, str, Any]]] = {
         ("--exact", "work out returns with no sampling", None),
     ],
 }
-EXAMPLES = f"""\
-kinds: {" ".join(KINDS)} FILE:CLASS
+EXAMPLES = """\
 examples:
   python blackjack.py -p 3 -d 2          (or /p:3 /d:2; also /s and /a:20)
   python blackjack.py --seed 1 --strict < script.txt
@@ -2566,7 +2565,6 @@ class Parser(argparse.ArgumentParser):
         """Declare the options."""
         super().__init__(
             usage="python blackjack.py [options] [-h | --help | /?] [--version]",
-            epilog=EXAMPLES,
             formatter_class=partial(argparse.RawTextHelpFormatter, max_help_position=25, width=80),
             add_help=False,
             allow_abbrev=False,  # an abbreviation would break when a later option shared it
@@ -2606,6 +2604,11 @@ class Parser(argparse.ArgumentParser):
         if match := re.fullmatch(r"(?i)(?:/|(?=.:))([pda])(?:[:=]|(?=\d))(.+)", word):  # /p:3 p:3
             return f"-{match[1].lower()}={match[2]}"
         return word
+
+    def format_help(self) -> str:
+        """Return the help, which ends with the kinds of player and some examples."""
+        self.epilog = "\n".join([*fold(["kinds:", *KINDS, "FILE:CLASS"], 79, "  "), EXAMPLES])
+        return super().format_help()
 
     def error(self, message: str) -> NoReturn:
         """Refuse the command line with `message`, and without a screen of usage."""

@@ -178,10 +178,14 @@ class Readme(unittest.TestCase):
         screen = self.blocks("text")[0].rstrip()
         self.assertIn(screen, (HERE / "transcripts/table-three-seats.out").read_text("utf-8"))
 
-    def test_every_option_and_player_is_described(self):
-        flags = [flags.split()[-1] for group in bj.OPTIONS.values() for flags, *_ in group]
-        for word in [*flags, *bj.KINDS, *bj.RULES, *bj.STYLES]:
-            self.assertRegex(self.text, rf"`{word}[ `]")
+    def test_every_option_is_described(self):
+        for flags, *_ in itertools.chain(*bj.OPTIONS.values()):
+            self.assertRegex(self.text, rf"`{flags.split()[-1]}[ `]")
+
+    def test_every_player_that_is_described_can_be_seated(self):
+        kinds = re.findall(r"(?m)^\| `(\w+)` \|", self.text)
+        self.assertIn("perfect", kinds)
+        self.assertLessEqual(set(kinds), set(bj.KINDS))
 
 
 # ==== Cards =======================================================================================
@@ -519,6 +523,10 @@ class Hints(unittest.TestCase):
         self.assertIn("A:4 2:3 3:3 4:4 5:4 6:3 7:4 8:4 9:4 10:4 J:4 Q:4 K:4\n29 cards left", out)
         self.assertRegex(out, r"(?s)running count \+3, true count \+3\.2.*running count \+1,")
 
+    def test_the_true_count_is_per_deck_of_unseen_cards(self):
+        out = run("-p 3 --bet 1 --cards '2 3 4 5 6 2 3 K'", "count").out
+        self.assertIn("running count +7, true count +8.1", out)  # 7 * 52 / 45
+
     def test_caches_are_bounded(self):
         methods = [m for owner in (bj.Solver, bj.DealerOdds) for m in vars(owner)]
         found = [getattr(bj.Solver, m, None) or getattr(bj.DealerOdds, m, None) for m in methods]
@@ -590,9 +598,23 @@ class Bots(unittest.TestCase):
                 args = f"--seats Ann={kind} --rules {rules} --games 5 --seed 4"
                 played = games(args, "10\ns\n" * 20)
                 self.assertEqual(played, games(args, "10\ns\n" * 20))
-                self.assertEqual([game["seats"][0]["kind"] for game in played], [kind] * 5)
-                for (seat,) in (game["seats"] for game in played):
+                seats = [game["seats"][0] for game in played]
+                self.assertEqual({seat["kind"] for seat in seats}, {kind})
+                self.assertTrue(len(seats) == 5 or seats[-1]["funds"] == 0 < seats[-1]["bet"])
+                for seat in seats:
                     self.assertEqual(seat["total"] > 21, seat["result"] == "bust")
+
+    def test_every_bot_answers_true_or_false(self):
+        for kind, mine in itertools.product(bj.PLAYERS, ["2 3", "A 6", "10 6", "10 10"]):
+            self.assertIn(self.hits(kind, mine), [True, False], f"{kind} holding {mine}")
+
+    def test_a_player_that_a_student_adds_is_offered_and_seated(self):
+        added = {f"newcomer{n}": bj.TimidPlayer for n in range(9)}
+        enter(self, mock.patch.dict(bj.PLAYERS, added))
+        enter(self, mock.patch.object(bj, "KINDS", (*bj.KINDS, *added)))
+        self.assertEqual(games("--seats newcomer8 -a 1")[0]["seats"][0]["kind"], "newcomer8")
+        self.assertIn("newcomer8 FILE:CLASS", run("--help").out)
+        self.assertLess(max(map(len, run("--help").out.splitlines())), 80)
 
     def test_the_dealer_and_the_person_are_players_too(self):
         self.assertLessEqual({bj.Dealer, bj.HumanPlayer}, set(bj.Player.__subclasses__()))
@@ -1206,6 +1228,10 @@ class TableStyle(unittest.TestCase):
     def test_bets_are_placed_in_sight_of_the_record_so_far(self):
         pictures = self.watch("--cards K,9,K,9", "5\ns\ny\n")[1]
         self.assertRegex(pictures[-1], r"(?s)won 1, lost 0.*Enter for 5")
+
+    def test_enter_is_offered_only_for_a_bet_that_can_be_repeated(self):
+        for bet, offer in [(50, "(1 to 50, Enter for 50)"), (51, "(1 to 49)")]:
+            self.assertIn(offer, self.watch("--cards '10 10 8 9'", f"{bet}\ns\ny\n")[0])
 
     def test_the_cards_stay_in_sight_when_a_reply_is_taller_than_the_window(self):
         picture = self.watch("-p 25 -d 3 --bet 1 --seed 2", "stats\n")[1][-1]

@@ -121,6 +121,15 @@ def play(options: str, tries: int = 3, script: str = "") -> Cost:
     return measure(GAME, *options.split(), tries=tries, script=script)
 
 
+def start_times() -> tuple[float, float]:
+    """Time a scripted game and a bare start by turns, so that a busy spell slows both alike."""
+    games, bare = [], []
+    for _ in range(100):
+        games.append(measure("-S", GAME, "--seed", "1", script="10\ns\nn\n", tries=1))
+        bare.append(measure("-S", "-c", "import argparse, random", tries=1))
+    return min(games).processor, min(bare).processor
+
+
 def targets() -> None:
     """Print each target with the ratio measured."""
     with tempfile.TemporaryDirectory() as folder:
@@ -134,8 +143,7 @@ def targets() -> None:
     if any(abs(a - b) > 1e-9 for a, b in zip(ours, theirs)):
         sys.exit(f"the hint {ours} and the recursion {theirs} disagree")
     exact = play("--exact -d 6 --seats auto").processor
-    start = measure("-S", GAME, "--seed", "1", script="10\ns\nn\n", tries=40).processor
-    bare = measure("-S", "-c", "import argparse, random", tries=40).processor
+    start, bare = start_times()
     for work, top, bottom, target in [
         ("peer / simulation, a million games", peer * 1e6, one.processor, "at least 5"),
         ("one job / two jobs, wall time", one.wall, two.wall, "at least 1.7"),

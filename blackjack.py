@@ -1,53 +1,59 @@
 #!/usr/bin/env python3
 """Blackjack for the terminal: play it, script it, or compare ways of playing it.
 
-Each section of this file uses only those above it:
+Part one is the whole game. Players decide, observers report, and only Game moves cards and money.
 
     Cards         Card, Hand, and the shoes that cards come from
-    Rules         the rule sets, and who wins
-    Odds          the next card, the hint and exact returns
-    Players       what a player may see; Player, its subclasses, and Dealer
-    Game          seats, observers, and the one loop that plays a round
-    Simulation    records, margins and jobs
-    Terminal      answers, HumanPlayer, and the three styles of output
+    Rules         when the dealer hits, who wins, and what a win pays
+    Players       the Table that they see; Player, Dealer and the bots
+    Game          seats, observers, and the steps of a round
+
+Part two is built on it. Each section uses only those above it.
+
+    Odds          the next card, the hint and exact returns; all that part one borrows
+    Player files  loading a student's class, and naming the line at fault
+    Comparing     --simulate, --exact and --chart, each player in a process of its own
+    Terminal      answers, reports, the three styles of output, and HumanPlayer
     Command line  options and main()
 
-Players decide, observers report, and only Game moves cards and money.
-
-To add a player, subclass Player and write wants_card(). List the class in PLAYERS, or keep it
-in a file of your own and seat it with --seats bold.py:Bold.
+To add a player, subclass Player, write wants_card(), and list the class in PLAYERS; or keep it in
+a file of your own and seat it with --seats bold.py. To add a house rule, subclass Rules, override
+one method, and list it in RULES.
 """
 
 from __future__ import annotations
 
+import sys
+
+if sys.version_info < (3, 10):  # noqa: UP036 (an older Python must hear why it cannot go on)
+    sys.exit(f"blackjack: this needs Python 3.10 or later, not {sys.version.split()[0]}")
+
+# Modules that few runs need are imported where they are used, so that a game starts at once.
 import argparse
+import atexit
 import errno
 import gc
+import inspect
 import io
 import os
+import random
 import re
-import sys
+import signal
 import time
 from abc import ABC, abstractmethod
-from collections import defaultdict, deque, namedtuple
-from functools import cache, cached_property, lru_cache, partial, reduce
-from itertools import accumulate, islice, pairwise
-from math import ceil, floor, fsum, perm, sqrt
-from operator import add, itemgetter
+from argparse import Namespace
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
+from dataclasses import dataclass, field
+from functools import cache, cached_property, lru_cache, partial
+from itertools import accumulate, groupby
+from math import ceil, floor, fsum, inf, perm, sqrt
 from random import Random
-from types import ModuleType
-
-# So that a game starts at once, modules that few runs need are imported where they are used, and
-# `typing` is imported only by type checkers (hence namedtuple, and not NamedTuple or dataclass).
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator, Sequence
-    from typing import Any, NoReturn, TextIO, TypeVar
-
-    Choice = TypeVar("Choice")  # what an answer is understood to mean
+from typing import Any, NamedTuple, NoReturn, TextIO
 
 __all__ = ["Card", "Hand", "Shoe", "Rules", "Table", "Player", "AutoPlayer", "Dealer", "Game"]
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 
 
 class BlackjackError(Exception):
@@ -60,74 +66,54 @@ class BlackjackError(Exception):
 
 BEST_TOTAL = 21  # the total to aim for; a higher one is bust
 SUITS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}  # each suit's letter and symbol
-RANKS = {"A": 11, **{str(n): n for n in range(2, 11)}, "J": 10, "Q": 10, "K": 10}  # and values
+RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")  # in a deck's order
+VALUES = {"A": 11, "J": 10, "Q": 10, "K": 10} | {str(n): n for n in range(1, 12)}  # by rank
 
 
+@dataclass(frozen=True)
 class Card:
-    """A playing card. It never changes, and equal cards are one object, so lookups are quick.
+    """A playing card, or one of the simple game's numbers."""
 
-    >>> Card("A", "S"), Card("A", "S").value, Card("A", "S") == DECK[0]
-    (S:A, 11, True)
-    """
+    rank: str  # one of RANKS, or a number
+    suit: str = ""  # one of SUITS; a number has none
+    value: int = field(init=False)  # what it counts, an ace as 11
 
-    __slots__ = ("rank", "suit", "value", "name")
-    rank: str  # "A", "2" to "10", "J", "Q" or "K"; a number card's rank is its number
-    suit: str  # "S", "H", "D" or "C"; a number card's is ""
-    value: int  # what it counts, an ace as 11
-    name: str  # how the assignments write it
-
-    @cache  # type: ignore[misc]  # mypy cannot follow a decorated constructor
-    def __new__(cls, rank: str, suit: str, /) -> Card:
-        """Return the card of this `rank` and `suit`."""
-        card = super().__new__(cls)
-        value, name = (RANKS[rank], f"{suit}:{rank}") if suit else (int(rank), rank)
-        for field, content in zip(cls.__slots__, (rank, suit, value, name)):
-            object.__setattr__(card, field, content)
-        return card
-
-    def __setattr__(self, field: str, content: object = None) -> NoReturn:
-        """Refuse any change to `field`."""
-        raise AttributeError(f"a card's {field} cannot be changed")
-
-    __delattr__ = __setattr__
-
-    def __reduce__(self) -> tuple[object, ...]:
-        """Let a copy be the card itself."""
-        return Card, (self.rank, self.suit)
+    def __post_init__(self) -> None:
+        """Set the value, in the one way that a frozen dataclass allows."""
+        object.__setattr__(self, "value", VALUES[self.rank])
 
     def __repr__(self) -> str:
-        """Return the card's name."""
-        return self.name
+        """Write the card as the assignments do: S:A, or 7."""
+        return f"{self.suit}:{self.rank}" if self.suit else self.rank
 
 
 DECK = tuple(Card(rank, suit) for rank in RANKS for suit in SUITS)  # card n is DECK[n % 52]
-NUMBER_CARDS = tuple(Card(str(n), "") for n in range(1, 12))  # the cards of the simple game
+NUMBER_CARDS = tuple(Card(str(n)) for n in range(1, 12))  # the cards of the simple game
 
 
 class Hand:
     """The cards that someone holds. A hand never changes: taking a card makes a new one.
 
-    >>> hand = Hand().plus(Card("A", "S")).plus(Card("6", "H"))
+    >>> hand = Hand((Card("A", "S"), Card("6", "H")))
     >>> print(hand, "then", hand.plus(Card("K", "D")))
     (S:A, H:6 -> 17) then (S:A, H:6, D:K -> 17)
     """
 
     __slots__ = ("_cards", "_soft", "_total")
 
-    def __init__(self, cards: tuple[Card, ...] = (), total: int = 0, soft: bool = False) -> None:
-        """Make a hand of `cards` whose `total` and `soft` are known; Hand() is empty."""
-        self._cards = cards
-        self._total = total
-        self._soft = soft
-
-    def plus(self, card: Card) -> Hand:
-        """Return this hand with `card` added. An ace counts 11 unless that busts the hand."""
-        total = self._total + card.value
-        high_aces = self._soft + 1 if card.rank == "A" else self._soft
-        while high_aces and total > BEST_TOTAL:
+    def __init__(self, cards: tuple[Card, ...] = ()) -> None:
+        """Hold `cards`. An ace counts 11 unless that busts the hand."""
+        total = high_aces = 0
+        for card in cards:
+            total += card.value
+            if card.rank == "A":
+                high_aces += 1
+        while total > BEST_TOTAL and high_aces:
             total -= 10
             high_aces -= 1
-        return Hand(self._cards + (card,), total, high_aces > 0)
+        self._cards = cards
+        self._total = total
+        self._soft = high_aces > 0
 
     @property
     def cards(self) -> tuple[Card, ...]:
@@ -144,40 +130,38 @@ class Hand:
         """Whether an ace is counting as 11."""
         return self._soft
 
-    @property
-    def score(self) -> tuple[int, bool]:
-        """The total and whether it is soft: all that the rest of the game depends on."""
-        return self._total, self._soft
+    def plus(self, card: Card) -> Hand:
+        """Return this hand with `card` added."""
+        return Hand(self._cards + (card,))
 
-    @property
-    def listing(self) -> str:
-        """The cards as text: S:A, S:6."""
-        return ", ".join([card.name for card in self._cards])
+    def __len__(self) -> int:
+        """Return the number of cards."""
+        return len(self._cards)
 
-    def __str__(self) -> str:
+    def __iter__(self) -> Iterator[Card]:
+        """Go through the cards in the order dealt."""
+        return iter(self.cards)
+
+    def __repr__(self) -> str:
         """Write the cards and their total as the assignment does."""
-        return f"({self.listing} -> {self._total})"
-
-    __repr__ = __str__
-
-
-class Openings(dict[Hand, dict[Card, Hand]]):
-    """Remembers hand.plus(card) as [hand][card], for the few hands that every deal goes through."""
-
-    def __missing__(self, hand: Hand) -> dict[Card, Hand]:
-        """Work out what each card makes of `hand`, the first time that it is needed."""
-        self[hand] = {card: hand.plus(card) for card in DECK + NUMBER_CARDS}
-        return self[hand]
-
-
-OPENINGS = Openings()  # the hands of one and two cards
-ONE_CARD = OPENINGS[Hand()]  # the hand that each card makes alone
+        return f"({', '.join(map(repr, self.cards))} -> {self._total})"
 
 
 class CardSource(ABC):
     """Where a game's cards come from."""
 
-    draw: Callable[[], Card]  # takes the next card; a bound method, as it is called so often
+    decks = 0  # how many decks it is made of
+    reserve = 0  # fewer undealt cards than this call for a shuffle
+    order: Sequence[int] = ()  # the card numbers as last shuffled, top first
+    _undealt: list[Card]  # the cards to come, the next one last
+
+    def __len__(self) -> int:
+        """Return the number of undealt cards."""
+        return len(self._undealt)
+
+    @abstractmethod
+    def draw(self) -> Card:
+        """Take the next card."""
 
     @abstractmethod
     def shuffle_if_low(self) -> bool:
@@ -191,61 +175,38 @@ class CardSource(ABC):
 class Shoe(CardSource):
     """Decks shuffled together. The shoe lasts from game to game and never runs out inside one."""
 
-    def __init__(
-        self, decks: int, points: int, random: Random, top: Sequence[int] = (), keep: bool = False
-    ) -> None:
-        """Fill a shoe with `decks` decks, for games that use at most `points` (an ace as 1).
-
-        `random` decides the shuffles. The card numbers in `top` lead the first one, and `keep`
-        forbids another until they have all been dealt.
-        """
-        self.decks = decks  # how many decks it holds
-        self.reserve = self._reserve(decks, points)  # fewer cards than this call for a shuffle
-        self.shuffles = 0  # how many there have been
-        self.order: list[int] = []  # the card numbers as last shuffled, top first
-        self._random = random.random  # the one stream that Python keeps stable across versions
-        self._top = top  # the numbers to lead the first shuffle
-        self._kept = len(top) if keep else 0  # how many cards to deal before the second shuffle
-        self._cards = DECK * decks  # every card, by number
-        self._numbers = list(range(len(self._cards)))  # their numbers, unshuffled
-        # The steps of a shuffle: a place to fill, and how many cards could (a float, for speed).
-        self._swaps = [(last, last + 1.0) for last in self._numbers[:0:-1]]
-        self._undealt: list[Card] = []  # the cards to come, the next one last
-        self._ranks: dict[str, int] = {}  # the undealt cards by rank, as last counted
-        self._counted = 0  # how many cards had been dealt at that count
-        self.draw = self._undealt.pop
-
-    @staticmethod
-    def _reserve(decks: int, points: int) -> int:
-        """Return a quarter of the shoe or, if more, how many of its lowest cards make `points`."""
+    def __init__(self, decks: int, points: int, seed: str) -> None:
+        """Shuffle `decks` decks as `seed` decides, for games of at most `points` (an ace as 1)."""
         lowest_first = sorted([1 if card.rank == "A" else card.value for card in DECK] * decks)
         enough = next(n for n, total in enumerate(accumulate(lowest_first), 1) if total >= points)
-        return max(enough, len(lowest_first) // 4)
+        self.decks, self.reserve, self._undealt = decks, max(enough, len(lowest_first) // 4), []
+        self.shuffles = 0  # how many there have been
+        self._cards = DECK * decks  # every card, by number
+        self._random = Random(seed)  # decides the shuffles
+        # The steps of a shuffle: a place to fill, and how many cards could fill it.
+        self._steps = [(last, last + 1.0) for last in range(len(self._cards) - 1, 0, -1)]
+        self._ranks = dict.fromkeys(RANKS, len(SUITS) * decks)  # the undealt cards, as last counted
+        self._counted = 0  # how many cards had been dealt at that count
 
-    def __len__(self) -> int:
-        """Return the number of undealt cards."""
-        return len(self._undealt)
+    def draw(self) -> Card:
+        """Take the top card."""
+        return self._undealt.pop()
 
     def shuffle_if_low(self) -> bool:
         """Shuffle all the cards if fewer than the reserve remain, and say whether it did."""
         if len(self._undealt) >= self.reserve:
             return False
-        if self.shuffles == 1 and len(self.order) - len(self) < self._kept:
-            raise BlackjackError("a shuffle would throw away undealt --cards: add decks with -d")
         self.order = self._random_order()
-        if self._top and not self.shuffles:
-            self.order = list(dict.fromkeys([*self._top, *self.order]))
         self.shuffles += 1
-        self._undealt[:] = itemgetter(*self.order)(self._cards)
-        self._undealt.reverse()
+        self._undealt = [self._cards[number] for number in reversed(self.order)]
         self._ranks, self._counted = dict.fromkeys(RANKS, len(SUITS) * self.decks), 0
         return True
 
     def _random_order(self) -> list[int]:
-        """Return the card numbers after a Fisher-Yates shuffle. Stored seeds depend on it."""
-        random, order = self._random, self._numbers.copy()
-        for last, choices in self._swaps:
-            pick = floor(random() * choices)
+        """Shuffle the card numbers, using only random(), which is alike in every Python."""
+        order, chance = list(range(len(self._cards))), self._random.random
+        for last, choices in self._steps:
+            pick = floor(chance() * choices)
             order[last], order[pick] = order[pick], order[last]
         return order
 
@@ -264,87 +225,86 @@ class Shoe(CardSource):
 class EndlessShoe(CardSource):
     """The numbers 1 to 11 from no deck: each is always as likely as any other."""
 
-    def __init__(self, random: Random, top: Sequence[int] = ()) -> None:
-        """Deal the numbers in `top`, and then those that `random` picks."""
-        self.draw = self._deal(random.random, top).__next__
+    def __init__(self, seed: str, top: Sequence[int] = ()) -> None:
+        """Deal the numbers in `top`, and then those that `seed` decides."""
+        self._undealt = [NUMBER_CARDS[number - 1] for number in reversed(top)]
+        self._random = Random(seed)  # picks the others
 
-    @staticmethod
-    def _deal(random: Callable[[], float], top: Sequence[int]) -> Iterator[Card]:
-        """Yield cards for ever."""
-        yield from (NUMBER_CARDS[number - 1] for number in top)
-        while True:
-            yield NUMBER_CARDS[floor(random() * len(NUMBER_CARDS))]
+    def draw(self) -> Card:
+        """Take the next number."""
+        if self._undealt:
+            return self._undealt.pop()
+        return NUMBER_CARDS[floor(self._random.random() * len(NUMBER_CARDS))]
 
     def shuffle_if_low(self) -> bool:
         """Do nothing: there are always enough cards."""
         return False
 
     def unseen(self, hidden: Card | None) -> dict[str, int]:
-        """Count one of each number, since only their proportions mean anything."""
+        """Count one of each number, whatever is `hidden`: only the proportions mean anything."""
         return {card.rank: 1 for card in NUMBER_CARDS}
 
 
 # ==== Rules =======================================================================================
 
 
-class Outcome(namedtuple("Outcome", "name payout")):
-    """How a seat's game ends."""
-
-    __slots__ = ()
-    name: str  # what it is called
-    payout: int  # what it gains for each unit bet
-
-
-BLACKJACK = Outcome("blackjack", 1)  # a two-card 21, paid at once
-WIN = Outcome("win", 1)  # the higher total, or the dealer is bust
-DRAW = Outcome("draw", 0)  # equal totals
-LOSS = Outcome("loss", -1)  # the lower total
-BUST = Outcome("bust", -1)  # over 21, lost at once
+# How a seat's game can end.
+BLACKJACK = "blackjack"  # a two-card 21, paid at once
+WIN = "win"  # the higher total, or the dealer is bust
+DRAW = "draw"  # equal totals
+LOSS = "loss"  # the lower total
+BUST = "bust"  # over 21, lost at once
+PAYOUTS = {BLACKJACK: 1, WIN: 1, DRAW: 0, LOSS: -1, BUST: -1}  # what each gains for a bet of 1
 
 
-class Rules(namedtuple("Rules", "name endless betting pays_blackjack tie dealer_stands_on games")):
-    """One way to play blackjack."""
+class Rules:
+    """Casino blackjack as the first assignment's sample runs play it. All else follows these."""
 
-    __slots__ = ()
-    name: str  # what --rules calls it
-    endless: bool  # whether cards are the numbers 1 to 11, from no deck
-    betting: bool  # whether seats have funds and bet them
-    pays_blackjack: bool  # whether a two-card 21 wins at once
-    tie: Outcome  # what equal totals mean for a seat
-    dealer_stands_on: int  # the lowest total at which the dealer stops, soft or hard
-    games: int | None  # how many games make a run; None asks after each
+    endless = False  # whether cards are the numbers 1 to 11, from no deck
+    betting = True  # whether seats have funds and bet them
+    tie = DRAW  # what equal totals mean for a seat
+    games: int | None = None  # how many games make a run; None asks after each
 
-    def is_blackjack(self, opening: Hand) -> bool:
-        """Say whether a seat's `opening` two cards win at once."""
-        return opening.total == BEST_TOTAL and self.pays_blackjack
+    def dealer_hits(self, total: int, soft: bool) -> bool:
+        """Say whether the dealer takes a card on `total`, which may be `soft`."""
+        return total < 17
 
-    def outcome(self, total: int, dealer_total: int) -> Outcome:
+    def is_blackjack(self, total: int) -> bool:
+        """Say whether a seat whose first two cards make `total` wins at once."""
+        return total == BEST_TOTAL
+
+    def outcome(self, total: int, dealer_total: int) -> str:
         """Judge a seat that stood on `total` against the dealer's final `dealer_total`."""
         if total > dealer_total or dealer_total > BEST_TOTAL:
             return WIN
         return self.tie if total == dealer_total else LOSS
 
+    def payout(self, outcome: str) -> float:
+        """Return what `outcome` gains for each dollar bet."""
+        return PAYOUTS[outcome]
+
     def most_points(self, seats: int) -> int:
-        """Return the most points (an ace as 1) that a game of `seats` seats can use.
+        """Return the most points (an ace as 1) that a game of `seats` seats can use."""
+        # At worst, everyone draws a ten to the highest total on which they may draw.
+        dealer_draws = [total for total in range(BEST_TOTAL) if self.dealer_hits(total, False)]
+        return seats * (BEST_TOTAL - 1 + 10) + max([10, *dealer_draws]) + 10
 
-        At worst, everyone draws a ten to the highest total on which they may draw.
-        """
-        return seats * (BEST_TOTAL - 1 + 10) + (self.dealer_stands_on - 1 + 10)
+
+class TotalsRules(Rules):
+    """The first assignment as its prose has it."""
+
+    def is_blackjack(self, total: int) -> bool:
+        """Let no `total` win at once."""
+        return False
 
 
-# The first assignment as its sample runs play, the same as its prose has it, and the second.
-CASINO = Rules(
-    "casino",
-    endless=False,
-    betting=True,
-    pays_blackjack=True,
-    tie=DRAW,
-    dealer_stands_on=17,
-    games=None,
-)
-TOTALS = CASINO._replace(name="totals", pays_blackjack=False)
-SIMPLE = TOTALS._replace(name="simple", endless=True, betting=False, tie=LOSS, games=1)
-RULES = {rules.name: rules for rules in (CASINO, TOTALS, SIMPLE)}  # what --rules offers
+class SimpleRules(TotalsRules):
+    """The second assignment: numbers for cards, no bets, one game, and a tie is no win."""
+
+    endless, betting, tie, games = True, False, LOSS, 1
+
+
+RULES = {"casino": Rules(), "totals": TotalsRules(), "simple": SimpleRules()}  # for --rules
 
 
 def legal_bet(bet: object, funds: int) -> int:
@@ -355,281 +315,6 @@ def legal_bet(bet: object, funds: int) -> int:
     raise BlackjackError(f"a bet of {bet!r:.30} is {fault}")
 
 
-# ==== Odds ========================================================================================
-
-Counts = tuple[int, ...]  # how many cards of each value are unseen, in the order of Solver.cards
-Score = tuple[int, bool]  # all that matters about a hand: its total, and whether that is soft
-ROUNDING = 1e-12  # returns that differ by less than this are equal
-
-
-class Odds(namedtuple("Odds", "bust low middle high")):
-    """The chances for the next card."""
-
-    bust: float  # that it busts the hand
-    low: float  # that it is 6 or less
-    middle: float  # that it is 7 to 9
-    high: float  # that it is a ten, an ace or an 11
-
-
-class Hint(namedtuple("Hint", "move hit stand")):
-    """The better move, and what a bet of 1 is expected to gain by each."""
-
-    move: str  # "hit" or "stand"
-    hit: float  # by hitting, and then playing as well as possible
-    stand: float  # by standing
-
-
-class DealerOdds:
-    """The chances of the dealer's final totals from one up card, for any unseen cards.
-
-    The chance of a hand depends on which cards it holds, not on their order. So the hands on
-    which the dealer stands are listed once, each weighted by the orders in which it can be drawn.
-    Then, one card value at a time, each weight is multiplied by the ways to pick its cards of that
-    value, and hands that differ in nothing else are merged. Shoes whose counts begin alike share
-    that work.
-    """
-
-    def __init__(self, solver: Solver, up: int) -> None:
-        """Prepare for the rules of `solver` and an up card of value `up`."""
-        hands = self._standing_hands(solver, up)
-        self._endless = solver.endless  # whether drawn cards come back
-        self._orders = [float(orders) for orders in hands.values()]  # each hand's first weight
-        # For each card value: how many of it each hand holds, and where that hand is merged.
-        self._merges: list[list[tuple[int, int]]] = []
-        self._sizes: list[int] = []  # how many hands each merge leaves
-        keys = list(hands)
-        for _ in solver.cards:
-            places: dict[tuple[int, ...], int] = {}
-            self._merges.append([(k[0], places.setdefault(k[1:], len(places))) for k in keys])
-            self._sizes.append(len(places))
-            keys = list(places)
-        self._ends = keys  # all that is left of the hands at last: (cards drawn, total)
-
-    @staticmethod
-    def _standing_hands(solver: Solver, up: int) -> dict[tuple[int, ...], int]:
-        """Count the orders of each unbust final hand, keyed (*cards held, cards drawn, total)."""
-        standing: dict[tuple[int, ...], int] = defaultdict(int)
-        start = solver.next_scores((0, False))[solver.values.index(up)]
-        drawing = {((0,) * len(solver.cards), start): 1}
-        while drawing:
-            hands, drawing = drawing, defaultdict(int)
-            for (held, score), orders in hands.items():
-                for index, (total, soft) in enumerate(solver.next_scores(score)):
-                    more = (*held[:index], held[index] + 1, *held[index + 1 :])
-                    if total < solver.rules.dealer_stands_on:
-                        drawing[more, (total, soft)] += orders
-                    elif total <= BEST_TOTAL:
-                        standing[(*more, sum(more), total)] += orders
-        return standing
-
-    @staticmethod
-    @lru_cache(maxsize=1024)
-    def _picks(count: int, endless: bool) -> list[float]:
-        """List the ways to pick 0, 1, 2, ... cards in order out of `count`."""
-        return [float(count**n if endless else perm(count, n)) for n in range(BEST_TOTAL)]
-
-    @lru_cache(maxsize=2048)
-    def _weights(self, counts: Counts) -> list[float]:
-        """Return the hands' weights once the first card values, with `counts`, are merged."""
-        if not counts:
-            return self._orders
-        step, picks = len(counts) - 1, self._picks(counts[-1], self._endless)
-        merged = [0.0] * self._sizes[step]
-        for weight, (held, place) in zip(self._weights(counts[:-1]), self._merges[step]):
-            merged[place] += weight * picks[held]
-        return merged
-
-    def chances(self, unseen: Counts) -> dict[int, float]:
-        """Return the chance of each final total, with 22 for every bust, given `unseen`."""
-        picks = self._picks(sum(unseen), self._endless)
-        chances: dict[int, float] = defaultdict(float)
-        for weight, (drawn, total) in zip(self._weights(unseen), self._ends):
-            if weight:
-                chances[total] += weight / picks[drawn]
-        chances[BEST_TOTAL + 1] = 1 - fsum(chances.values())
-        return chances
-
-
-class Solver:
-    """Exact answers about one rule set, from nothing but counts of unseen cards.
-
-    In its methods `up` is the value of the dealer's up card. Sums use fsum, which rounds alike in
-    every version of Python, so that a seed always gives the same game.
-    """
-
-    def __init__(self, rules: Rules, endless: bool) -> None:
-        """Solve `rules`, as if drawn cards came back when `endless` is set."""
-        self.rules = rules  # the rules in force
-        self.endless = endless  # whether drawn cards come back
-        self.deck = NUMBER_CARDS if rules.endless else DECK  # each card once
-        # One card of each value. The low ones, whose counts vary most, come last for DealerOdds.
-        self.cards = list({card.value: card for card in self.deck}.values())[::-1]
-        self.values = [card.value for card in self.cards]  # and those values
-        self._index_of = {card.rank: self.values.index(card.value) for card in self.deck}  # by rank
-
-    @staticmethod
-    @lru_cache(maxsize=8)
-    def of(rules: Rules, endless: bool = False) -> Solver:
-        """Return the shared solver for `rules`; `endless` pretends that the shoe is."""
-        return Solver(rules, endless or rules.endless)
-
-    def counts(self, ranks: dict[str, int]) -> Counts:
-        """Turn counts of `ranks` into counts of values."""
-        counts = [0] * len(self.cards)
-        for rank, count in ranks.items():
-            counts[self._index_of[rank]] += count
-        return tuple(counts)
-
-    @lru_cache(maxsize=8)
-    def full_shoe(self, decks: int) -> Counts:
-        """Return the counts for `decks` whole decks."""
-        return tuple(
-            decks * sum(card.value == value for card in self.deck) for value in self.values
-        )
-
-    @lru_cache(maxsize=256)
-    def next_scores(self, score: Score) -> list[Score]:
-        """List what each card value would make of `score`."""
-        return [hand.score for hand in map(Hand((), *score).plus, self.cards)]
-
-    def draws(self, unseen: Counts) -> Iterator[tuple[float, int, Counts]]:
-        """Yield each way to draw from `unseen`: its chance, the value's index, and what is left."""
-        size = sum(unseen)
-        for index, count in enumerate(unseen):
-            if count:
-                left = (
-                    unseen if self.endless else (*unseen[:index], count - 1, *unseen[index + 1 :])
-                )
-                yield count / size, index, left
-
-    def odds(self, score: Score, unseen: Counts) -> Odds:
-        """Return the chances for the next card that a hand of `score` draws from `unseen`."""
-        low = sum(count for count, value in zip(unseen, self.values) if value <= 6)
-        high = sum(count for count, value in zip(unseen, self.values) if value >= 10)
-        size = sum(unseen)
-        return Odds(self._bust(score, unseen), low / size, (size - low - high) / size, high / size)
-
-    def _bust(self, score: Score, unseen: Counts) -> float:
-        """Return the chance that the next card busts a hand of `score`."""
-        after = zip(unseen, self.next_scores(score))
-        return sum([count for count, (total, _) in after if total > BEST_TOTAL]) / sum(unseen)
-
-    @lru_cache(maxsize=64)
-    def dealer(self, up: int) -> DealerOdds:
-        """Return the dealer's odds when showing `up`."""
-        return DealerOdds(self, up)
-
-    @lru_cache(maxsize=8192)
-    def stand(self, total: int, up: int, unseen: Counts) -> float:
-        """Return what a bet of 1 is expected to gain by standing on `total`."""
-        ends = self.dealer(up).chances(unseen).items()
-        return fsum([chance * self.rules.outcome(total, end).payout for end, chance in ends])
-
-    @lru_cache(maxsize=8192)
-    def hit(self, score: Score, up: int, unseen: Counts) -> float:
-        """Return what a bet of 1 is expected to gain by hitting `score`, then playing best."""
-        after = self.next_scores(score)
-        draws = self.draws(unseen)
-        return fsum([chance * self._best(after[index], up, left) for chance, index, left in draws])
-
-    def _best(self, score: Score, up: int, unseen: Counts) -> float:
-        """Return what a bet of 1 is expected to gain by the best play of `score`."""
-        total = score[0]
-        if total > BEST_TOTAL:
-            return BUST.payout
-        if total < BEST_TOTAL and self.should_hit(score, up, unseen):
-            return self.hit(score, up, unseen)
-        return self.stand(total, up, unseen)
-
-    @lru_cache(maxsize=8192)
-    def should_hit(self, score: Score, up: int, unseen: Counts) -> bool:
-        """Say whether hitting `score` is at least as good as standing."""
-        total, bust = score[0], self._bust(score, unseen)
-        if not bust and total < self.rules.dealer_stands_on:
-            return True  # such a hand wins only if the dealer busts, and a card cannot spoil that
-        stand = self.stand(total, up, unseen) - ROUNDING
-        hit_at_best = bust * BUST.payout + (1 - bust) * WIN.payout  # often spares the search
-        return hit_at_best >= stand and self.hit(score, up, unseen) >= stand
-
-    def hint(self, score: Score, up: int, unseen: Counts) -> Hint:
-        """Return the better move for `score`, with the worth of both."""
-        move = "hit" if self.should_hit(score, up, unseen) else "stand"
-        return Hint(move, self.hit(score, up, unseen), self.stand(score[0], up, unseen))
-
-
-class FacelessCard:
-    """Stands for all the cards of one value. It tells that value, and refuses to tell more."""
-
-    def __init__(self, value: int, on_look: Callable[[], None] = lambda: None) -> None:
-        """Stand for the cards worth `value`, and call `on_look` whenever it is read."""
-        self._value = value
-        self._on_look = on_look
-
-    @property
-    def value(self) -> int:
-        """What the cards count."""
-        self._on_look()
-        return self._value
-
-    def _refuse(self, *question: object) -> NoReturn:
-        """Refuse a `question` that cards of one value might answer differently."""
-        raise BlackjackError("--exact knows only card.value of a card: use that, or --simulate")
-
-    __getattr__ = __eq__ = __hash__ = __repr__ = _refuse
-
-
-class ExactReturn:
-    """What a way of playing gains from one game, averaged over every way the cards can fall.
-
-    The same cards in another order lead to the same gain, and are valued only once, unless the
-    player has looked at the cards themselves.
-    """
-
-    def __init__(self, solver: Solver, wants_card: Callable[[Hand, Any, Counts], bool]) -> None:
-        """Judge `wants_card`, which decides from a hand, the up card and the unseen counts."""
-        self._solver = solver  # knows the rules, and the worth of standing
-        self._wants_card = wants_card  # the way of playing
-        self._known: dict[tuple[object, ...], float] = {}  # the positions already valued
-        self._looks = 0  # how often the player has looked at a card in its hand
-        # What the player is shown for each card in its hand.
-        self._shown: dict[Card, Any] = {c: FacelessCard(c.value, self._look) for c in solver.cards}
-
-    def _look(self) -> None:
-        """Note that the player has looked at a card in its hand."""
-        self._looks += 1
-
-    def from_shoe(self, unseen: Counts) -> float:
-        """Return the expected gain of a bet of 1, played alone from the cards `unseen`."""
-        cards, draws = self._solver.cards, self._solver.draws(unseen)
-        return fsum(chance * self._play(Hand(), cards[up], left) for chance, up, left in draws)
-
-    def _play(self, hand: Hand, up_card: Card, unseen: Counts) -> float:
-        """Return the expected gain from `hand` onwards, against `up_card`."""
-        solver, total, held, looks = self._solver, hand.total, len(hand.cards), self._looks
-        if total > BEST_TOTAL:
-            return BUST.payout
-        if held == 2 and solver.rules.is_blackjack(hand):
-            return BLACKJACK.payout
-        position = (hand.score, held, up_card, unseen)
-        if position in self._known:
-            return self._known[position]
-        if held < 2 or (total < BEST_TOTAL and self._hits(hand, up_card, unseen)):
-            gain = fsum(
-                chance * self._play(hand.plus(solver.cards[index]), up_card, left)
-                for chance, index, left in solver.draws(unseen)
-            )
-        else:
-            gain = solver.stand(total, up_card.value, unseen)
-        if self._looks == looks:
-            self._known[position] = gain
-        return gain
-
-    def _hits(self, hand: Hand, up_card: Card, unseen: Counts) -> bool:
-        """Ask the player about `hand` against `up_card`, with the cards `unseen`."""
-        shown = Hand(tuple([self._shown[card] for card in hand.cards]), *hand.score)
-        return self._wants_card(shown, FacelessCard(up_card.value), unseen)
-
-
 # ==== Players =====================================================================================
 
 BOT_BET = 10  # what a bot bets, unless it has less
@@ -638,55 +323,67 @@ BOT_BET = 10  # what a bot bets, unless it has less
 class Table:
     """All that a player may know beyond its own hand. It can be read, and not changed."""
 
-    __slots__ = ("_solver", "_unseen", "_up_card")
+    __slots__ = ("_game", "_solver")
 
-    def __init__(
-        self, solver: Solver, up_card: Callable[[], Card], unseen: Callable[[], Counts]
-    ) -> None:
-        """Answer with `solver`, asking `up_card` and `unseen` how things stand."""
-        self._solver = solver
-        self._up_card = up_card
-        self._unseen = unseen
-
-    @property
-    def rules(self) -> Rules:
-        """The rules in force."""
-        return self._solver.rules
+    def __init__(self, game: Game) -> None:
+        """Show `game` as its players see it."""
+        self._game, self._solver = game, Solver.of(game.rules)
 
     @property
     def up_card(self) -> Card:
         """The dealer's face-up card."""
-        return self._up_card()
+        return self._game.up_card()
+
+    @property
+    def hands(self) -> tuple[Hand, ...]:
+        """The hands of all the seats in this game; none while the bets are placed."""
+        return tuple(seat.hand for seat in self._game.seats if seat.hand)
 
     @property
     def unseen(self) -> dict[int, int]:
         """How many cards of each value are unseen, the dealer's hidden card among them."""
-        return dict(sorted(zip(self._solver.values, self._unseen())))
+        unseen = dict.fromkeys(sorted(self._solver.values), 0)
+        for rank, count in self._game.unseen().items():
+            unseen[VALUES[rank]] += count
+        return unseen
+
+    @property
+    def true_count(self) -> float:
+        """The Hi-Lo count for each deck of unseen cards: high when tens and aces are due."""
+        return self._solver.hi_lo(self.unseen)[1]
 
     def odds(self, hand: Hand) -> Odds:
         """Return the chances for the next card that `hand` draws."""
-        return self._solver.odds(hand.score, self._unseen())
+        return self._solver.odds(hand, self.unseen)
 
     def hint(self, hand: Hand) -> Hint:
         """Return the better move for `hand`, with the worth of both."""
-        return self._solver.hint(hand.score, self.up_card.value, self._unseen())
+        return self._solver.hint(hand, self.up_card.value, self.unseen)
 
     def should_hit(self, hand: Hand) -> bool:
         """Say whether the hint for `hand` is to hit; this is quicker than the whole hint."""
-        return self._solver.should_hit(hand.score, self.up_card.value, self._unseen())
+        return self._solver.should_hit(hand, self.up_card.value, self.unseen)
+
+    def basic_hits(self, hand: Hand) -> bool:
+        """Say whether hitting `hand` would be best if the shoe were endless."""
+        return self._solver.basic_hits(hand.total, hand.soft, self.up_card.value)
 
 
 class Player(ABC):
     """Someone who decides what to bet and when to take a card. A subclass writes wants_card()."""
 
     cards_only = False  # set by each class that uses no chance or memory, to allow --exact
+    is_bot, is_person = True, False  # who makes its choices; the dealer has none to make
+    table: Table  # where it sits
     _seed: str | None = None  # where its chance comes from
 
     @classmethod
-    def seeded(cls, seed: str) -> Player:
-        """Return a new player of this class whose chance comes from `seed`."""
-        player = cls.__new__(cls)
-        player._seed = seed  # before __init__, so that a subclass may use self.random there
+    def seated(cls, table: Table, seed: str) -> Player:
+        """Return a new player of this class at `table`, whose chance comes from `seed`."""
+        player = cls.__new__(cls)  # not yet initialised, so that __init__ can use both
+        player._seed = seed
+        if not hasattr(cls, "table"):  # a subclass may have its own use for the name
+            player.table = table
         cls.__init__(player)
         return player
 
@@ -701,23 +398,28 @@ class Player(ABC):
 
     def bet(self, funds: int) -> int:
         """Return a bet from 1 to `funds`."""
-        return BOT_BET if funds > BOT_BET else funds  # quicker than min()
+        return BOT_BET if funds > BOT_BET else funds
 
     def remark(self, hand: Hand) -> str:
         """Return anything to say about the last card of `hand`, if someone is listening."""
         return ""
 
+    def after_game(self, hand: Hand, dealer_hand: Hand, gain: int) -> None:  # noqa: B027
+        """Hear that `hand` met `dealer_hand`, for a `gain` in dollars (1 or -1 with no bets)."""
+
 
 class Dealer(Player):
     """The house's player, who has no choice."""
 
+    is_bot = False
+
     def __init__(self, rules: Rules) -> None:
         """Play as `rules` dictate."""
-        self._stands_on = rules.dealer_stands_on  # the lowest total at which to stop
+        self._rules = rules
 
     def wants_card(self, hand: Hand, table: Table) -> bool:
-        """Hit until the rules say to stand."""
-        return hand.total < self._stands_on
+        """Hit when the rules say so."""
+        return self._rules.dealer_hits(hand.total, hand.soft)
 
 
 class AutoPlayer(Player):
@@ -774,7 +476,7 @@ class NoisyPlayer(AutoPlayer):
     def remark(self, hand: Hand) -> str:
         """Say something that suits the last card of `hand` and the total that it makes."""
         lines = next((row for most, row in self.REMARKS if hand.total <= most), self.REGRETS)
-        if len(hand.cards) == 1:
+        if len(hand) == 1:
             lines = self.FIRST
         rank = hand.cards[-1].rank
         name = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}.get(rank, rank)
@@ -786,17 +488,18 @@ class MartingalePlayer(AutoPlayer):
     """Plays as the automatic player does, and chases its losses."""
 
     LIMIT = 640  # the most that it bets
-    _stake = BOT_BET  # what it means to bet
-    _funds = 0  # what it had before the last game
+    _stake = BOT_BET  # what it means to bet next
 
     def bet(self, funds: int) -> int:
-        """Double the bet after a loss, and start again after a win."""
-        if funds < self._funds:
-            self._stake = min(2 * self._stake, self.LIMIT)
-        elif funds > self._funds:
-            self._stake = BOT_BET
-        self._funds = funds
+        """Bet the stake, or all its `funds` if they are less."""
         return min(self._stake, funds)
+
+    def after_game(self, hand: Hand, dealer_hand: Hand, gain: int) -> None:
+        """Double the stake if `gain` is a loss, and start again if it is a win."""
+        if gain < 0:
+            self._stake = min(2 * self._stake, self.LIMIT)
+        elif gain > 0:
+            self._stake = BOT_BET
 
 
 class BasicPlayer(Player):
@@ -806,12 +509,22 @@ class BasicPlayer(Player):
 
     def wants_card(self, hand: Hand, table: Table) -> bool:
         """Make the play that would be best if the shoe were endless."""
-        solver = Solver.of(table.rules, endless=True)
-        return solver.should_hit(hand.score, table.up_card.value, solver.full_shoe(1))
+        return table.basic_hits(hand)
+
+
+class CounterPlayer(BasicPlayer):
+    """Plays basic strategy, and bets more when the unseen cards are high."""
+
+    cards_only = True
+
+    def bet(self, funds: int) -> int:
+        """Bet 10 for each whole point of the true count, from 10 to 80, within `funds`."""
+        points = min(max(1, floor(self.table.true_count)), 8)
+        return min(BOT_BET * points, funds)
 
 
 class PerfectPlayer(Player):
-    """Counts every card."""
+    """Heeds every card that has been seen."""
 
     cards_only = True
 
@@ -828,128 +541,14 @@ PLAYERS: dict[str, type[Player]] = {  # the bots that --seats offers
     "timid": TimidPlayer,
     "martingale": MartingalePlayer,
     "basic": BasicPlayer,
+    "counter": CounterPlayer,
     "perfect": PerfectPlayer,
 }
 
 
-class PlayerFile:
-    """A user's Python file. Whatever goes wrong in it is reported by file, line and cause."""
-
-    def __init__(self, path: str) -> None:
-        """Run the file at `path` as a module."""
-        if not os.path.isfile(path):
-            raise BlackjackError(f"there is no file {path}: write FILE.py:CLASS, or NAME=KIND")
-        # When this program is run as a script, `from blackjack import Player` must still find
-        # this very Player, and not a second copy or nothing at all.
-        sys.modules.setdefault("blackjack", sys.modules[__name__])
-        sys.path.append(os.path.dirname(os.path.abspath(path)))
-        self._path = path
-        self._module = sys.modules[path] = ModuleType(path)  # what the file defines
-        self._module.__file__ = path
-        self.call(self, "_run")
-
-    def _run(self) -> None:
-        """Run the file's code."""
-        with open(self._path, "rb") as file:
-            exec(compile(file.read(), self._path, "exec", dont_inherit=True), vars(self._module))
-
-    def player_class(self, name: str) -> type[Player]:
-        """Return the file's Player called `name`."""
-        classes = {key: c for key, c in vars(self._module).items() if isinstance(c, type)}
-        players = {
-            key: c for key, c in classes.items() if issubclass(c, Player) and c is not Player
-        }
-        if name not in players:
-            cure = " or ".join([*players, f"write `class {name}(Player):`"])
-            raise BlackjackError(
-                f"{self._path} has no Player named {name}: {'seat ' if players else ''}{cure}"
-            )
-        return players[name]
-
-    def call(self, owner: object, name: str, *arguments: object, vet: Any = None) -> Any:
-        """Call the method `name` of `owner` with `arguments`, and have `vet` check its answer."""
-        method = None
-        try:
-            method = getattr(owner, name)
-            if not callable(method):
-                raise BlackjackError(
-                    f"`{name}` must stay a method: store {method!r} by another name"
-                )
-            answer = method(*arguments)
-            return vet(answer) if vet else answer
-        except BrokenPipeError:
-            raise  # the player only printed after the reader had gone
-        except (Exception, SystemExit) as error:
-            raise BlackjackError(self._blame(error, method)) from error
-
-    def _blame(self, error: BaseException, method: object) -> str:
-        """Describe `error` at its last line in the file, or else at the head of `method`."""
-        from traceback import extract_tb
-
-        code, cause = getattr(method, "__code__", None), str(error)
-        spots = [(code.co_filename, code.co_firstlineno)] if code else []
-        spots += [(frame.filename, frame.lineno) for frame in extract_tb(error.__traceback__)]
-        if isinstance(error, SyntaxError):
-            spots.append((error.filename, error.lineno))
-        if not isinstance(error, BlackjackError):
-            cause = f"{type(error).__name__}: {cause}"
-        lines = [f", line {line}" for file, line in spots if file == self._path and line]
-        return f"{self._path}{lines[-1] if lines else ''}: {cause}"
-
-
-class GuestPlayer(Player):
-    """Stands in for a player from a user's file, and passes on only what makes sense."""
-
-    def __init__(self, file: PlayerFile, player_class: type[Player], seed: str) -> None:
-        """Seat a `player_class` from `file`, with its chance from `seed`."""
-        self._file = file
-        self._player: Player = file.call(player_class, "seeded", seed)  # who really decides
-        self._seed = f"{seed}/remarks"
-
-    @staticmethod
-    def _yes_or_no(answer: object) -> object:
-        """Return `answer` if it is a decision. The word "stand" would pass for a yes."""
-        if answer not in (True, False):
-            raise BlackjackError(f"wants_card returned {answer!r}: return True or False")
-        return answer
-
-    def wants_card(self, hand: Hand, table: Table) -> bool:
-        """Pass on the guest's decision."""
-        return bool(self._file.call(self._player, "wants_card", hand, table, vet=self._yes_or_no))
-
-    def bet(self, funds: int) -> int:
-        """Pass on the guest's bet."""
-        return int(self._file.call(self._player, "bet", funds, vet=partial(legal_bet, funds=funds)))
-
-    def remark(self, hand: Hand) -> str:
-        """Pass on the guest's remark. Not every style listens, so it gets chance of its own."""
-        for_play = self._player.random
-        vars(self._player).update(random=self.random)
-        words = self._file.call(self._player, "remark", hand)
-        vars(self._player).update(random=for_play)
-        return str(words or "")
-
-
-player_file = cache(PlayerFile)  # each file is run only once
-
-
-def find_player(kind: str) -> tuple[type[Player], PlayerFile | None]:
-    """Return the class for `kind`, a name in PLAYERS or FILE:CLASS, and any file it is from."""
-    if kind in PLAYERS:
-        return PLAYERS[kind], None
-    path, _, name = kind.rpartition(":")
-    return player_file(path).player_class(name), player_file(path)
-
-
-def new_bot(kind: str, seed: str) -> Player:
-    """Return a player of `kind`, with its chance from `seed`."""
-    player_class, file = find_player(kind)
-    return GuestPlayer(file, player_class, seed) if file else player_class.seeded(seed)
-
-
 # ==== Game ========================================================================================
 
-HUMAN = "human"  # the kind of a seat that a person plays
+NO_CARDS = Hand()  # what everyone holds before the deal
 
 
 class Seat:
@@ -957,19 +556,20 @@ class Seat:
 
     def __init__(self, name: str, kind: str, player: Player, funds: int = 0) -> None:
         """Seat `player`, of the `kind` that --seats names, under `name` and with `funds`."""
-        self.name = name  # what the output calls it
-        self.kind = kind  # what --seats calls its player
-        self.player = player  # who decides
-        self.funds = funds  # its money; a bet is part of this until it is lost
-        self.bet = 0  # its latest bet
-        self.hand = Hand()  # its latest cards
+        self.name, self.kind, self.player, self.funds = name, kind, player, funds
+        self.clear()
+
+    def clear(self) -> None:
+        """Get ready for a new game."""
+        self.bet = 0  # part of the funds until it is lost
+        self.hand = NO_CARDS  # its cards
+        self.stands = False  # whether it has chosen to take no more
+        self.outcome = ""  # how the game ended for it, once that is known
+        self.gain = 0  # what that brought; a game with no bets is worth 1
 
 
 class Observer:
     """Hears what happens in a game. A subclass overrides what it needs."""
-
-    def table_opened(self, game: Game) -> None:
-        """Meet the `game` to be observed."""
 
     def shuffled(self) -> None:
         """Hear that the shoe has been shuffled."""
@@ -984,7 +584,7 @@ class Observer:
         """Hear that `seats` have two cards each, and that the dealer shows one."""
 
     def decided(self, seat: Seat, hit: bool) -> None:
-        """Hear whether `seat` chose to `hit`."""
+        """Hear whether `seat`, which may be the dealer's, chose to `hit`."""
 
     def card_drawn(self, seat: Seat) -> None:
         """Hear that `seat`, which may be the dealer's, has taken a card."""
@@ -992,8 +592,8 @@ class Observer:
     def hidden_card_shown(self) -> None:
         """Hear that the hidden card has joined the dealer's hand."""
 
-    def settled(self, seat: Seat, outcome: Outcome) -> None:
-        """Hear that `seat` has been paid for its `outcome`; a blackjack or bust comes early."""
+    def settled(self, seat: Seat) -> None:
+        """Hear that `seat` has its outcome, and has been paid; a blackjack or bust comes early."""
 
     def game_ended(self) -> None:
         """Hear that a game is over."""
@@ -1008,400 +608,1360 @@ class Observer:
 class Game:
     """A table of blackjack. It alone moves cards and money, for people, bots and simulations."""
 
-    def __init__(
-        self,
-        rules: Rules,
-        shoe: CardSource,
-        seats: list[Seat],
-        observer: Observer,
-        fixed_bet: int | None = None,
-        credit: int = 0,
-    ) -> None:
-        """Play `seats` by `rules`, with cards from `shoe`, and tell `observer` what happens.
-
-        With a `fixed_bet`, no player is asked for one. With `credit`, the dealer advances that sum
-        to any seat that has less.
-        """
-        self.rules = rules  # the rules in force
-        self.shoe = shoe  # where the cards come from
-        self.seats = seats  # the players' seats, in order
+    def __init__(self, rules: Rules, shoe: CardSource, fixed_bet: int | None = None) -> None:
+        """Play by `rules` with cards from `shoe`. With a `fixed_bet`, nobody is asked for one."""
+        self.rules, self.shoe, self.fixed_bet = rules, shoe, fixed_bet
+        self.seats: list[Seat] = []  # the players' seats, in order
         self.dealer = Seat("Dealer", "dealer", Dealer(rules))  # the house's seat
-        self.fixed_bet = fixed_bet  # what every seat bets, if that is not their choice
+        self.table = Table(self)  # what players are shown
+        self.observer = Observer()  # who is told what happens
         self.number = 0  # how many games have begun
-        self.cards_out = False  # whether a game has been dealt and not yet settled
-        self._observer = observer  # who is told
-        self._credit = credit  # the funds below which a seat gets an advance
+        self.turn: Seat | None = None  # the seat in play, until the game is over
+        self.cards_out = False  # whether a game has been dealt and is not yet over
         self._hidden: Card | None = None  # the face-down card, which is in no hand until shown
-        solver = Solver.of(rules)
-        self._table = Table(  # what players are shown
-            solver, lambda: self.dealer.hand.cards[0], lambda: solver.counts(self.unseen())
-        )
-        observer.table_opened(self)
 
     def play(self, another_game: Callable[[], bool]) -> None:
         """Play a game, and more for as long as there are funds and `another_game` says so."""
         while True:
             self.play_round()
-            if self.rules.betting and not any(seat.funds for seat in self.seats):
-                self._observer.out_of_funds()
+            if self.rules.betting and not any(seat.funds > 0 for seat in self.seats):
+                self.observer.out_of_funds()
                 return
             if not another_game():
                 return
 
     def play_round(self) -> None:
         """Play one game, from the bets to the payments."""
-        rules, dealer, observer = self.rules, self.dealer, self._observer
+        self._clear_table()
+        seats = self._take_bets() if self.rules.betting else self.seats
+        self._deal(seats)
+        self._pay_blackjacks(seats)
+        standing = self._play_hands(seats)
+        self._show_hidden_card()
+        if standing:
+            self._take_turn(self.dealer)
+            self._compare_totals(standing)
+        self._finish(seats)
+
+    def _clear_table(self) -> None:
+        """Take away the last game's cards, and shuffle if the shoe is low."""
+        self.dealer.clear()
+        for seat in self.seats:
+            seat.clear()
         if self.shoe.shuffle_if_low():
-            observer.shuffled()
+            self.observer.shuffled()
         self.number += 1
-        observer.game_started()
-        seats = self._take_bets() if rules.betting else self.seats
-        hidden = self._deal(seats)
-
-        playing = []  # a blackjack wins before anyone moves
-        for seat in seats:
-            if rules.is_blackjack(seat.hand):
-                self._settle(seat, BLACKJACK)
-            else:
-                playing.append(seat)
-
-        standing = []  # the others hit or stand in turn, and a bust loses at once
-        for seat in playing:
-            total = self._take_turn(seat)
-            if total > BEST_TOTAL:
-                self._settle(seat, BUST)
-            else:
-                standing.append((seat, total))
-
-        dealer.hand, self._hidden = OPENINGS[dealer.hand][hidden], None
-        observer.hidden_card_shown()
-        if standing:  # the dealer draws only if there is someone to beat
-            while dealer.player.wants_card(dealer.hand, self._table):
-                dealer.hand = dealer.hand.plus(self.shoe.draw())
-                observer.card_drawn(dealer)
-            dealer_total = dealer.hand.total
-            for seat, total in standing:
-                self._settle(seat, rules.outcome(total, dealer_total))
-        self.cards_out = False
-        observer.game_ended()
+        self.observer.game_started()
 
     def _take_bets(self) -> list[Seat]:
         """Take a bet from each seat that has funds, and return those seats."""
         seats = []
         for seat in self.seats:
-            if seat.funds < self._credit:
-                self._pay(seat, self._credit)
-            if funds := seat.funds:
-                bet = min(self.fixed_bet, funds) if self.fixed_bet else seat.player.bet(funds)
-                seat.bet = legal_bet(bet, funds)
-                self._observer.bet_placed(seat)
+            if seat.funds > 0:
+                self.turn = seat
+                if self.fixed_bet:
+                    seat.bet = min(self.fixed_bet, seat.funds)
+                else:
+                    seat.bet = legal_bet(seat.player.bet(seat.funds), seat.funds)
+                self.observer.bet_placed(seat)
                 seats.append(seat)
         return seats
 
-    def _deal(self, seats: list[Seat]) -> Card:
-        """Deal twice round `seats` and the dealer, and return the dealer's hidden card."""
-        draw = self.shoe.draw
+    def _deal(self, seats: list[Seat]) -> None:
+        """Deal twice round `seats` and the dealer, whose second card is face down."""
+        first_cards = {}
         for seat in seats:
-            seat.hand = ONE_CARD[draw()]
-        self.dealer.hand = ONE_CARD[draw()]
+            first_cards[seat] = self.shoe.draw()
+        self.dealer.hand = Hand((self.shoe.draw(),))
         for seat in seats:
-            seat.hand = OPENINGS[seat.hand][draw()]
-        self._hidden = draw()
+            seat.hand = Hand((first_cards[seat], self.shoe.draw()))
+        self._hidden = self.shoe.draw()
         self.cards_out = True
-        self._observer.hands_dealt(seats)
-        return self._hidden
+        self.observer.hands_dealt(seats)
 
-    def _take_turn(self, seat: Seat) -> int:
-        """Give `seat` cards until it stands, makes 21 or busts, and return its total."""
-        while (total := seat.hand.total) < BEST_TOTAL:
-            hit = seat.player.wants_card(seat.hand, self._table)
-            self._observer.decided(seat, hit)
+    def _pay_blackjacks(self, seats: list[Seat]) -> None:
+        """Pay those of `seats` that win before anyone moves."""
+        for seat in seats:
+            if self.rules.is_blackjack(seat.hand.total):
+                self.turn = seat
+                self._settle(seat, BLACKJACK)
+
+    def _play_hands(self, seats: list[Seat]) -> list[Seat]:
+        """Give the rest of `seats` their turns, and return those standing. A bust loses at once."""
+        standing = []
+        for seat in seats:
+            if not seat.outcome:
+                self._take_turn(seat)
+                if seat.hand.total > BEST_TOTAL:
+                    self._settle(seat, BUST)
+                else:
+                    standing.append(seat)
+        return standing
+
+    def _take_turn(self, seat: Seat) -> None:
+        """Give `seat` cards until it stands, makes 21 or busts."""
+        self.turn = seat
+        while seat.hand.total < BEST_TOTAL:
+            hit = seat.player.wants_card(seat.hand, self.table)
+            seat.stands = not hit
+            self.observer.decided(seat, hit)
             if not hit:
-                break
+                return
             seat.hand = seat.hand.plus(self.shoe.draw())
-            self._observer.card_drawn(seat)
-        return total
+            self.observer.card_drawn(seat)
 
-    def _settle(self, seat: Seat, outcome: Outcome) -> None:
-        """Pay or collect the bet of `seat` according to `outcome`."""
-        self._pay(seat, seat.bet * outcome.payout)
-        self._observer.settled(seat, outcome)
+    def _show_hidden_card(self) -> None:
+        """Turn the face-down card into the dealer's hand."""
+        assert self._hidden is not None
+        self.dealer.hand, self._hidden = self.dealer.hand.plus(self._hidden), None
+        self.turn = self.dealer
+        self.observer.hidden_card_shown()
 
-    def _pay(self, seat: Seat, amount: int) -> None:
-        """Move `amount`, which may be negative, from the dealer to `seat`."""
-        seat.funds += amount
-        self.dealer.funds -= amount
+    def _compare_totals(self, standing: list[Seat]) -> None:
+        """Settle each of the `standing` seats against the dealer's total."""
+        for seat in standing:
+            self._settle(seat, self.rules.outcome(seat.hand.total, self.dealer.hand.total))
+
+    def _settle(self, seat: Seat, outcome: str) -> None:
+        """Pay or collect for the `outcome` at `seat`, in whole dollars rounded down."""
+        seat.outcome = outcome
+        seat.gain = floor((seat.bet or 1) * self.rules.payout(outcome) + 1e-9)  # 45 * 1.4 < 63
+        if self.rules.betting:
+            seat.funds += seat.gain
+            self.dealer.funds -= seat.gain
+        self.observer.settled(seat)
+
+    def _finish(self, seats: list[Seat]) -> None:
+        """End the game, and tell the players at `seats` how it went."""
+        self.turn, self.cards_out = None, False
+        self.observer.game_ended()
+        for seat in seats:
+            seat.player.after_game(seat.hand, self.dealer.hand, seat.gain)
 
     def abandon(self) -> None:
         """Give up any game under way. Its open bets never left the seats, so nothing is owed."""
         if self.cards_out:
-            self.cards_out = False
-            self._observer.game_abandoned()
+            self.turn, self.cards_out = None, False
+            self.observer.game_abandoned()
+
+    def up_card(self) -> Card:
+        """Return the dealer's face-up card."""
+        if not self.dealer.hand:
+            raise BlackjackError("there is no up card until the bets are placed")
+        return self.dealer.hand.cards[0]
 
     def unseen(self) -> dict[str, int]:
         """Count by rank the cards that the players have not seen."""
         return self.shoe.unseen(self._hidden)
 
 
-class Setup(namedtuple("Setup", "rules seats decks seed funds credit fixed_bet top keep_top")):
-    """All that decides how a run goes, as plain values that can be sent to another process."""
+# ==== Odds ========================================================================================
+#
+# Part two begins here. Throughout this section `up` is the value of the dealer's up card.
 
-    rules: Rules  # the rules in force
-    seats: Sequence[tuple[str, str]]  # each seat's name and kind of player
-    decks: int  # how many decks the shoe holds
-    seed: int  # where all chance comes from
-    funds: int  # what each seat brings
-    credit: int  # as for Game
-    fixed_bet: int | None  # as for Game
-    top: Sequence[int]  # the numbers of the cards to be dealt first
-    keep_top: bool  # whether a shuffle may not throw those away
-
-    def new_game(
-        self, observer: Observer, person: Callable[[int], Player] | None = None, block: int = 0
-    ) -> Game:
-        """Open a table for `observer`; `person` makes the player for the human seat at a place.
-
-        The shoe and each bot get a generator of their own, so that none disturbs another. Each
-        `block` of a simulation gets new ones.
-        """
-        seed, seats = f"{self.seed}/{block}", []
-        for place, (name, kind) in enumerate(self.seats):
-            player = person(place) if person and kind == HUMAN else new_bot(kind, f"{seed}/{place}")
-            seats.append(Seat(name, kind, player, self.funds if self.rules.betting else 0))
-        random, points = Random(f"{seed}/shoe"), self.rules.most_points(len(seats))
-        if self.rules.endless:
-            shoe: CardSource = EndlessShoe(random, self.top)
-        else:
-            shoe = Shoe(self.decks, points, random, self.top, self.keep_top)
-        return Game(self.rules, shoe, seats, observer, self.fixed_bet, self.credit)
+Counts = tuple[int, ...]  # how many cards of each value are unseen, in the order of Solver.cards
+Score = tuple[int, bool]  # all that the rules ask of a hand: its total, and whether that is soft
+ROUNDING = 1e-12  # returns that differ by less than this are equal
+FAR_OVER = BEST_TOTAL + 11  # a total that no hand passes; it stands for any ordinary bust
 
 
-# ==== Simulation ==================================================================================
+class Odds(NamedTuple):
+    """The chances for the next card."""
 
-Z_95 = 1.96  # the standard errors on each side of a 95% margin
-CREDIT = 10**12  # a simulated seat is topped up whenever it has less than this
+    bust: float  # that it busts the hand
+    low: float  # that it is 6 or less
+    middle: float  # that it is 7 to 9
+    high: float  # that it is a ten, an ace or an 11
 
 
-class Record(
-    namedtuple(
-        "Record", "wins draws losses blackjacks busts staked net squares net_squares products"
-    )
-):
-    """What a seat's games add up to: whole numbers, which add up alike in any order."""
+class Hint(NamedTuple):
+    """The better move, and what a bet of 1 is expected to gain by each."""
 
-    wins: int  # blackjacks among them
-    draws: int  # games that nobody won
-    losses: int  # busts among them
-    blackjacks: int  # wins that were paid at once
-    busts: int  # losses by going over 21
-    staked: int  # the sum of the bets
-    net: int  # the sum of the gains
-    squares: int  # the sum of bet * bet, for the margin
-    net_squares: int  # the sum of gain * gain, for the margin
-    products: int  # the sum of bet * gain, for the margin
+    move: str  # "hit" or "stand"
+    hit: float  # by hitting, and then playing as well as possible
+    stand: float  # by standing
 
-    def plus(self, other: Sequence[int]) -> Record:
-        """Return the record of these games and those of `other`."""
-        return Record._make(map(add, self, other))
+
+class DealerOdds:
+    """The chances of the dealer's final totals from one up card, for any unseen cards.
+
+    The chance of a hand depends on which cards it holds, not on their order. So the dealer's final
+    hands are listed once, each weighted by the orders in which it can be drawn. Then, one card
+    value at a time, each weight is multiplied by the ways to pick its cards of that value, and
+    hands that differ in nothing else are merged. Shoes whose counts begin alike share that work.
+    """
+
+    def __init__(self, solver: Solver, up: int) -> None:
+        """Prepare for the rules of `solver` and the up card `up`."""
+        hands = self._final_hands(solver, up)
+        self._endless = solver.endless  # whether drawn cards come back
+        # For each card value: how many hands hold none of it, and so stay as they are; and for
+        # each of the rest, which follow them, how many it holds and which one it is merged into.
+        self._merges: list[tuple[int, list[tuple[int, int]]]] = []
+        levels = [set(hands)]  # the hands' keys, as each value in turn is dropped from them
+        for _ in solver.cards:
+            levels.append({key[1:] for key in levels[-1]})
+        keys = self._ends = sorted(levels.pop())  # all that is left at last: (cards drawn, total)
+        for level in reversed(levels):
+            places = {key: place for place, key in enumerate(keys)}
+            holders = sorted(key for key in level if key[0])
+            self._merges.insert(0, (len(keys), [(key[0], places[key[1:]]) for key in holders]))
+            keys = [(0, *key) for key in keys] + holders
+        self._orders = [float(hands.get(key, 0)) for key in keys]  # each hand's first weight
 
     @staticmethod
-    @lru_cache(maxsize=256)
-    def of(outcome: Outcome, bet: int, games: int = 1) -> Record:
-        """Return the record of `games` games with one `outcome` and `bet`; no bet counts as 1."""
-        stake = bet or 1
-        gain = stake * outcome.payout
-        counts = (gain > 0, gain == 0, gain < 0, outcome == BLACKJACK, outcome == BUST)
-        sums = (stake, gain, stake * stake, gain * gain, stake * gain)
-        return Record._make(games * figure for figure in counts + sums)
+    def _final_hands(solver: Solver, up: int) -> dict[tuple[int, ...], int]:
+        """Count the orders of the final hands from `up`, keyed (*cards held, cards drawn, total).
 
-    @property
-    def games(self) -> int:
-        """How many games were played."""
-        return self.wins + self.draws + self.losses
+        The many busts that `solver` pays alike are left out: they have the chance that remains.
+        """
+        final: dict[tuple[int, ...], int] = defaultdict(int)
+        drawing = {((0,) * len(solver.cards), solver.after[0, False][solver.values.index(up)]): 1}
+        while drawing:
+            hands, drawing = drawing, defaultdict(int)
+            for (held, score), orders in hands.items():
+                for index, (total, soft) in enumerate(solver.after[score]):
+                    more = (*held[:index], held[index] + 1, *held[index + 1 :])
+                    if total < BEST_TOTAL and solver.rules.dealer_hits(total, soft):
+                        drawing[more, (total, soft)] += orders
+                    elif total <= BEST_TOTAL or solver.pays[total] != solver.pays[FAR_OVER]:
+                        final[(*more, sum(more), total)] += orders
+        return final
 
-    @property
-    def rate(self) -> float:
-        """The return on the money bet."""
-        return self.net / self.staked
+    @staticmethod
+    @lru_cache(maxsize=1024)
+    def _picks(count: int, endless: bool) -> list[float]:
+        """List the ways to pick 0, 1, 2, ... cards in order from `count`, `endless` or not."""
+        return [float(count**n if endless else perm(count, n)) for n in range(BEST_TOTAL)]
 
-    @property
-    def margin(self) -> float:
-        """How far the true return may lie from the rate, 95 times in 100."""
-        rate = self.rate  # a ratio of sums, whose error is the spread of gain - rate * bet
-        spread = self.net_squares - 2 * rate * self.products + rate**2 * self.squares
-        average_bet = self.staked / self.games
-        spread = max(spread, (Z_95 * average_bet) ** 2)  # a few games that end alike prove little
-        return min(Z_95 * sqrt(spread) / self.staked, WIN.payout - LOSS.payout)
+    @lru_cache(maxsize=2048)
+    def _weights(self, counts: Counts) -> list[float]:
+        """Return the hands' weights once the first card values, with `counts`, are merged."""
+        if not counts:
+            return self._orders
+        weights, picks = self._weights(counts[:-1]), self._picks(counts[-1], self._endless)
+        size, merges = self._merges[len(counts) - 1]
+        merged = weights[:size]
+        for weight, (held, place) in zip(weights[size:], merges):
+            merged[place] += weight * picks[held]
+        return merged
+
+    def chances(self, unseen: Counts) -> dict[int, float]:
+        """Return the chance of each final total, given `unseen`."""
+        picks = self._picks(sum(unseen), self._endless)
+        chances: dict[int, float] = defaultdict(float)
+        for weight, (drawn, total) in zip(self._weights(unseen), self._ends):
+            if weight:
+                chances[total] += weight / picks[drawn]
+        chances[FAR_OVER] = 1 - fsum(chances.values())
+        return chances
 
 
-NO_RECORD = Record._make([0] * len(Record._fields))  # the record of no games
+class Solver:
+    """Exact answers about one rule set, from nothing but counts of unseen cards by value.
 
+    Sums use fsum, which rounds alike in every Python, so that a seed always gives the same game.
+    """
 
-class Tally(Observer):
-    """Counts outcomes, and does nothing else that would slow a simulation."""
+    def __init__(self, rules: Rules, endless: bool) -> None:
+        """Solve `rules`, as if drawn cards came back when `endless` is set."""
+        self.rules, self.endless = rules, endless
+        self._deck = NUMBER_CARDS if rules.endless else DECK  # each card once
+        # One card of each value. The low ones, whose counts vary most, come last for DealerOdds.
+        self.cards = list({card.value: card for card in self._deck}.values())[::-1]
+        self.values = [card.value for card in self.cards]  # and those values
+        self.bust = rules.payout(BUST)  # what a bust gains
 
-    def table_opened(self, game: Game) -> None:
-        """Start a count for each seat of `game`."""
-        self._counts: dict[Seat, dict[tuple[Outcome, int], int]]  # its games, by outcome and bet
-        self._counts = {seat: defaultdict(int) for seat in game.seats}
+    @staticmethod
+    @lru_cache(maxsize=8)
+    def of(rules: Rules, endless: bool = False) -> Solver:
+        """Return the shared solver for `rules`; `endless` pretends that the shoe is."""
+        return Solver(rules, endless or rules.endless)
 
-    def settled(self, seat: Seat, outcome: Outcome) -> None:
-        """Count `outcome` for `seat`."""
-        self._counts[seat][outcome, seat.bet] += 1
+    @cached_property
+    def after(self) -> dict[Score, list[Score]]:
+        """What each card value makes of each score, as real hands show it."""
+        after, hands = {}, [NO_CARDS]
+        while hands:
+            hand = hands.pop()
+            if (hand.total, hand.soft) not in after and hand.total <= FAR_OVER:
+                larger = [hand.plus(card) for card in self.cards]
+                after[hand.total, hand.soft] = [(each.total, each.soft) for each in larger]
+                hands += larger
+        return after
 
-    def records(self) -> list[Record]:
-        """Return each seat's record."""
+    @cached_property
+    def pays(self) -> list[list[float]]:
+        """What standing gains, by the dealer's final total and then the seat's."""
+        payout, outcome, totals = self.rules.payout, self.rules.outcome, range(BEST_TOTAL + 1)
+        return [[payout(outcome(total, end)) for total in totals] for end in range(FAR_OVER + 1)]
+
+    def full_shoe(self, decks: int) -> Counts:
+        """Return the counts for `decks` whole decks."""
+        return self.counts(Counter(card.value for card in self._deck * decks))
+
+    def counts(self, unseen: dict[int, int]) -> Counts:
+        """Put `unseen` in the solver's order."""
+        return tuple([unseen[value] for value in self.values])
+
+    def without(self, unseen: Counts, *cards: Card) -> Counts:
+        """Return what is left of `unseen` once `cards` are drawn."""
+        left = list(unseen)
+        for card in () if self.endless else cards:
+            left[self.values.index(card.value)] -= 1
+        return tuple(left)
+
+    @lru_cache(maxsize=4096)
+    def draws(self, unseen: Counts) -> list[tuple[float, int, Counts]]:
+        """List each way to draw from `unseen`: its chance, the value's index, and what is left."""
+        size, taken = sum(unseen), 0 if self.endless else 1
         return [
-            reduce(Record.plus, [Record.of(*alike, games) for alike, games in counts.items()])
-            for counts in self._counts.values()
+            (count / size, index, (*unseen[:index], count - taken, *unseen[index + 1 :]))
+            for index, count in enumerate(unseen)
+            if count
         ]
 
+    def hi_lo(self, unseen: dict[int, int]) -> tuple[int, float]:
+        """Return the running and true counts that leave `unseen`: its surplus of high cards."""
+        low, high = (0, 0) if self.endless else self._low_and_high(unseen)
+        return high - low, (high - low) * len(DECK) / max(1, sum(unseen.values()))
 
-class Simulation:
-    """Many silent games, with funds that never run out.
+    @staticmethod
+    def _low_and_high(unseen: dict[int, int]) -> tuple[int, int]:
+        """Count the cards in `unseen` that are worth 6 or less, and 10 or more."""
+        return sum([n for value, n in unseen.items() if value <= 6]), unseen[10] + unseen[11]
 
-    The games are cut into blocks, each at a fresh table with a seed of its own. The cut does not
-    depend on the number of jobs, and so neither do the figures.
+    def odds(self, hand: Hand, unseen: dict[int, int]) -> Odds:
+        """Return the chances for the next card that `hand` draws from `unseen`."""
+        (low, high), size = self._low_and_high(unseen), sum(unseen.values())
+        bust = self._bust_chance((hand.total, hand.soft), self.counts(unseen))
+        return Odds(bust, low / size, (size - low - high) / size, high / size)
+
+    def hint(self, hand: Hand, up: int, unseen: dict[int, int]) -> Hint:
+        """Return the better move for `hand` given `unseen`, with the worth of both."""
+        score, counts = (hand.total, hand.soft), self.counts(unseen)
+        hit, stand = self._hit(score, up, counts, inf)[0], self.stand(hand.total, up, counts)
+        return Hint("hit" if hit >= stand - ROUNDING else "stand", hit, stand)
+
+    def should_hit(self, hand: Hand, up: int, unseen: dict[int, int]) -> bool:
+        """Say whether hitting `hand` is at least as good as standing, given `unseen`."""
+        return self._hits((hand.total, hand.soft), up, self.counts(unseen))
+
+    @lru_cache(maxsize=1024)
+    def basic_hits(self, total: int, soft: bool, up: int) -> bool:
+        """Say whether to hit `total`, which may be `soft`, from an endless shoe."""
+        return Solver.of(self.rules, endless=True)._hits((total, soft), up, self.full_shoe(1))
+
+    @lru_cache(maxsize=64)
+    def dealer(self, up: int) -> DealerOdds:
+        """Return the dealer's odds when showing `up`."""
+        return DealerOdds(self, up)
+
+    @lru_cache(maxsize=8192)
+    def stand(self, total: int, up: int, unseen: Counts) -> float:
+        """Return what a bet of 1 is expected to gain by standing on `total`, given `unseen`."""
+        if total > BEST_TOTAL:
+            return self.bust
+        ends = self.dealer(up).chances(unseen).items()
+        return fsum([chance * self.pays[end][total] for end, chance in ends])
+
+    def _hits(self, score: Score, up: int, unseen: Counts) -> bool:
+        """Say whether hitting `score` is as good as standing, looking no further than need be."""
+        if self._cannot_lose_by_card(score, unseen):
+            return True
+        stand, depth = self.stand(score[0], up, unseen) - ROUNDING, 0
+        while True:
+            least, most = self._hit(score, up, unseen, depth)
+            if not least < stand <= most:
+                return least >= stand
+            depth += 1
+
+    @lru_cache(maxsize=8192)
+    def _hit(self, score: Score, up: int, unseen: Counts, depth: float) -> tuple[float, float]:
+        """Bound what hitting `score` and then playing best gains, looking `depth` cards ahead."""
+        if depth == 0:
+            bust = self._bust_chance(score, unseen)
+            return -inf, bust * self.bust + (1 - bust) * self._best_pay
+        least = most = 0.0
+        for chance, index, left in self.draws(unseen):
+            low, high = self._best(self.after[score][index], up, left, depth - 1)
+            least, most = least + chance * low, most + chance * high
+        return least, most
+
+    def _best(self, score: Score, up: int, unseen: Counts, depth: float) -> tuple[float, float]:
+        """Bound what the best play of `score` gains, looking `depth` cards ahead."""
+        if score[0] > BEST_TOTAL:
+            return self.bust, self.bust
+        if depth and self._cannot_lose_by_card(score, unseen):
+            return self._hit(score, up, unseen, depth)
+        stand = self.stand(score[0], up, unseen)
+        if score[0] == BEST_TOTAL or self._hit(score, up, unseen, 0)[1] < stand:
+            return stand, stand
+        least, most = self._hit(score, up, unseen, depth)
+        return max(stand, least), max(stand, most)
+
+    def _cannot_lose_by_card(self, score: Score, unseen: Counts) -> bool:
+        """Say whether `score` is as bad as any to stand on, and no card in `unseen` busts it."""
+        return score[0] in self._worst_totals and not self._bust_chance(score, unseen)
+
+    def _bust_chance(self, score: Score, unseen: Counts) -> float:
+        """Return the chance that the next card from `unseen` busts a hand of `score`."""
+        after = zip(unseen, self.after[score])
+        return sum([count for count, (total, _) in after if total > BEST_TOTAL]) / sum(unseen)
+
+    @cached_property
+    def _best_pay(self) -> float:
+        """The most that a hand which is played out can gain."""
+        return max(map(max, self.pays))
+
+    @cached_property
+    def _worst_totals(self) -> set[int]:
+        """The totals that do no better than any other, wherever the dealer stops."""
+        hits = self.rules.dealer_hits
+        ends = [self.pays[n] for n, soft in self.after if n >= BEST_TOTAL or not hits(n, soft)]
+        return {total for total in range(BEST_TOTAL) if all(e[total] == min(e) for e in ends)}
+
+
+class FacelessCard:
+    """Stands for all the cards of one value. It tells that value, and refuses to tell more."""
+
+    __slots__ = ("_looks", "_value")
+
+    def __init__(self, value: int, looks: list[int]) -> None:
+        """Stand for the cards worth `value`, and count in `looks[0]` each time that is read."""
+        self._value, self._looks = value, looks
+
+    @property
+    def value(self) -> int:
+        """What the cards count."""
+        self._looks[0] += 1
+        return self._value
+
+    def _refuse(self, *question: object) -> NoReturn:
+        """Refuse a `question` that cards of one value might answer differently."""
+        raise BlackjackError("only card.value is known of a card here: use that, or --simulate")
+
+    __getattr__ = __eq__ = __hash__ = __repr__ = _refuse
+
+
+class FacelessHand(Hand):
+    """Stands for all the hands with the same values in the same order."""
+
+    __slots__ = ()
+
+    def __init__(self, faces: tuple[Any, ...], score: Score) -> None:
+        """Hold the faceless cards `faces`, which the solver has found to make `score`."""
+        self._cards, (self._total, self._soft) = faces, score
+
+
+class ImaginedTable(Table):
+    """A table for one, with no game behind it."""
+
+    def __init__(self, solver: Solver, hand: Hand, up: int, unseen: Counts) -> None:
+        """Show `hand`, `up` and `unseen`, under the rules of `solver`."""
+        self._solver = solver
+        self.imagine(hand, up, unseen)
+
+    def imagine(self, hand: Hand, up: int, unseen: Counts) -> None:
+        """Show `hand`, `up` and `unseen` from now on."""
+        self._hand, self._up, self._unseen = hand, up, unseen
+
+    @property
+    def up_card(self) -> Any:
+        """The dealer's face-up card, by value alone."""
+        return FacelessCard(self._up, [0])
+
+    @property
+    def hands(self) -> tuple[Hand, ...]:
+        """The one hand."""
+        return (self._hand,) if self._hand else ()
+
+    @property
+    def unseen(self) -> dict[int, int]:
+        """How many cards of each value are unseen."""
+        return dict(sorted(zip(self._solver.values, self._unseen)))
+
+
+class Examiner(Player):
+    """Asks a player about hands off the top of a shoe, and works out what its answers gain.
+
+    Seated in real games, it stands in for that player and notes the answers, to ask them again.
+    """
+
+    ASKED = 10  # the player bets on each such game and hears how it ends, but plays one in ten
+
+    def __init__(self, solver: Solver, shoe: Counts, new_player: Callable[[Table], Player]) -> None:
+        """Examine the player that `new_player` seats, under `solver`, with the cards `shoe`."""
+        self._solver, self._shoe = solver, shoe
+        self._table = ImaginedTable(solver, NO_CARDS, 10, shoe)  # what the player is shown
+        self._looks = [0]  # how often the player has looked at a card in its hand
+        self._faces = [FacelessCard(value, self._looks) for value in solver.values]
+        self._games = 0  # how many real games have ended
+        self._known: dict[tuple[object, ...], float] = {}  # the positions already valued
+        self.answers: list[tuple[Hand, Card, bool]] = []  # each real hand, up card and decision
+        self.player = new_player(self._table)  # who is examined
+
+    def bet(self, funds: int) -> int:
+        """Ask what the player bets out of `funds`, with the shoe full."""
+        self._table.imagine(NO_CARDS, 10, self._shoe)
+        return self.player.bet(funds)
+
+    def wants_card(self, hand: Hand, table: Table) -> bool:
+        """Note the player's decision, or stand."""
+        if self._games % self.ASKED:
+            return False
+        self.answers.append((hand, table.up_card, hit := self.hits(hand, table.up_card)))
+        return hit
+
+    def after_game(self, hand: Hand, dealer_hand: Hand, gain: int) -> None:
+        """Pass on the news."""
+        self._games += 1
+        self.player.after_game(hand, dealer_hand, gain)
+
+    def hits(self, hand: Hand, up_card: Card) -> bool:
+        """Ask whether the player hits `hand` against `up_card`."""
+        faces = tuple(self._faces[self._solver.values.index(card.value)] for card in hand)
+        unseen = self._solver.without(self._shoe, up_card, *hand)
+        return self._ask(FacelessHand(faces, (hand.total, hand.soft)), up_card.value, unseen)
+
+    def _ask(self, hand: Hand, up: int, unseen: Counts) -> bool:
+        """Ask whether the player hits `hand`, with `unseen` left."""
+        self._table.imagine(hand, up, unseen)
+        return self.player.wants_card(hand, self._table)
+
+    def gain(self, up_card: Card) -> float:
+        """Return what a bet of 1 gains against `up_card`, over every way the cards can fall."""
+        self._known.clear()
+        return self._gain((), (0, False), up_card.value, self._solver.without(self._shoe, up_card))
+
+    def _gain(self, faces: tuple[Any, ...], score: Score, up: int, unseen: Counts) -> float:
+        """Return the expected gain from the cards `faces`, which make `score`, with `unseen` left.
+
+        The same cards in another order are not valued again, unless the player looked at them.
+        """
+        solver, held, total, looks = self._solver, len(faces), score[0], self._looks[0]
+        if held == 2 and solver.rules.is_blackjack(total):
+            return solver.rules.payout(BLACKJACK)
+        if (score, held, unseen) in self._known:
+            return self._known[score, held, unseen]
+        if held < 2 or (total < BEST_TOTAL and self._ask(FacelessHand(faces, score), up, unseen)):
+            gain, after = 0.0, solver.after[score]
+            for chance, index, left in solver.draws(unseen):
+                if after[index][0] > BEST_TOTAL:
+                    gain += chance * solver.bust
+                else:
+                    gain += chance * self._gain(
+                        (*faces, self._faces[index]), after[index], up, left
+                    )
+        else:
+            gain = solver.stand(total, up, unseen)
+        if self._looks[0] == looks:
+            self._known[score, held, unseen] = gain
+        return gain
+
+
+# ==== Player files ================================================================================
+
+THIS_MODULE = sys.modules[__name__]  # what a student's `import blackjack` must find
+PIPE_CLOSED = (errno.EPIPE, errno.EINVAL)  # the reader has gone; Windows says the second
+METHODS = {  # what a student may define, and how
+    "wants_card": "write wants_card(self, hand, table)",
+    "bet": "write bet(self, funds), and find the table in self.table",
+    "remark": "write remark(self, hand)",
+    "after_game": "write after_game(self, hand, dealer_hand, gain)",
+}
+
+
+def is_library(module: str, folders: list[str]) -> bool:
+    """Say whether `module` comes with Python or is installed in `folders`, and so is no user's."""
+    from importlib.machinery import PathFinder
+
+    package = module.partition(".")[0]
+    if package in sys.stdlib_module_names or package.startswith("__"):
+        return True
+    found = PathFinder.find_spec(package, folders)
+    return package != "blackjack" and found is not None
+
+
+class PlayerFile:
+    """A student's Python file. Whatever goes wrong in it is reported by file, line and cause.
+
+    Each file has its own import path and its own copies of the modules that are no libraries.
+    These are swapped into `sys` when its code is to run, so that two helper.py never meet.
+    """
+
+    current: PlayerFile | None = None  # the file whose modules are in `sys`
+
+    def __init__(self, path: str) -> None:
+        """Stand for the file at `path`, which is not run until a class is wanted."""
+        self.switch_to(None)
+        self.path = path
+        self.calls = 0  # how many times its code has been called
+        near = [os.getcwd(), os.path.abspath(sys.path[0])]  # where other people's files may lie
+        self._libraries = [place for place in sys.path if os.path.abspath(place) not in near]
+        # The import path and the modules that are set aside: its own, or while it runs the host's.
+        self._import_path = [*self._libraries, os.path.dirname(os.path.abspath(path)), *near]
+        self._modules: dict[str, Any] = {}
+        self._shared: set[str] = set()  # the modules that have been found to be libraries
+
+    @staticmethod
+    def switch_to(file: PlayerFile | None) -> None:
+        """Let `file` see its own modules and no others; None gives the host back its own."""
+        for each in filter(None, [PlayerFile.current, file]):
+            names = sys.modules.keys() - each._shared
+            each._shared |= {name for name in names if is_library(name, each._libraries)}
+            leaving = {name: sys.modules.pop(name) for name in names - each._shared}
+            sys.modules.update(each._modules)
+            each._modules, each._import_path, sys.path = leaving, sys.path, each._import_path
+        PlayerFile.current = file
+
+    @cached_property
+    def _classes(self) -> dict[str, type[Player]]:
+        """The players in the file, by name. A copy of this program has a Player of its own."""
+        if not os.path.isfile(self.path):
+            raise BlackjackError(f"there is no file {self.path}")
+        named = self.call(self, "_run").items()
+        return {name: c for name, c in named if isinstance(c, type) and hasattr(c, "seated")}
+
+    def _run(self) -> dict[str, Any]:
+        """Run the file, and return what it defines."""
+        from runpy import run_path
+
+        sys.modules["blackjack"] = THIS_MODULE
+        return run_path(self.path, run_name=self.path)
+
+    def player_class(self, name: str) -> type[Player]:
+        """Return the file's Player called `name`, or with no name its only one."""
+        own = {key: c for key, c in self._classes.items() if c.__module__ == self.path}
+        names = [key for key, c in own.items() if not inspect.isabstract(c)] or list(own)
+        if name in self._classes or (not name and len(names) == 1):
+            return self._classes[name or names[0]]
+        fault = f"no Player named {name}" if name else "several Players" if names else "no Player"
+        cure = " or ".join(f"{self.path}:{each}" for each in names[-3:])
+        cure = f"seat {cure}" if names else f"write `class {name or 'Mine'}(Player):`"
+        raise BlackjackError(f"{self.path} has {fault}: {cure}")
+
+    def call(self, owner: object, name: str, *arguments: object, vet: Any = None) -> Any:
+        """Call the method `name` of `owner` with `arguments`, and have `vet` check its answer."""
+        if self is not PlayerFile.current:
+            self.switch_to(self)
+        self.calls += 1
+        method = None
+        try:
+            method = getattr(owner, name)
+            if not callable(method):
+                raise BlackjackError(f"`{name}` must stay a method: rename your {method!r:.30}")
+            answer = method(*arguments)
+            return vet(answer) if vet else answer
+        except KeyboardInterrupt as error:
+            raise KeyboardInterrupt(f"{self._place_of(error, method)}: interrupted") from None
+        except BaseException as error:
+            if isinstance(error, OSError) and error.errno in PIPE_CLOSED and not error.filename:
+                raise  # the player only printed after the reader had gone
+            cause = self._cause_of(error, name)
+            raise BlackjackError(f"{self._place_of(error, method)}: {cause}") from error
+
+    @staticmethod
+    def _cause_of(error: BaseException, name: str) -> str:
+        """Describe the `error` that came of calling the method `name`."""
+        if isinstance(error, BlackjackError):
+            return str(error)
+        cause = f"{type(error).__name__}: {error}".removesuffix(": ")
+        never_began = not getattr(error.__traceback__, "tb_next", None)
+        return f"{cause}; {METHODS[name]}" if never_began and name in METHODS else cause
+
+    def _place_of(self, error: BaseException, method: object) -> str:
+        """Name the last line in the file that `error` passed, or else the head of `method`."""
+        from traceback import extract_tb
+
+        code = getattr(method, "__code__", None)
+        spots = [(code.co_filename, code.co_firstlineno)] if code else []
+        spots += [(frame.filename, frame.lineno) for frame in extract_tb(error.__traceback__)[1:]]
+        if isinstance(error, SyntaxError):
+            spots.append((error.filename, error.lineno))
+        return self.place(spots)
+
+    def place(self, spots: Iterable[tuple[str, int | None]]) -> str:
+        """Name the file, and the last of `spots` (each a file and a line) that is in it."""
+        lines = [f", line {line}" for file, line in spots if file == self.path and line]
+        return self.path + "".join(lines[-1:])
+
+
+class GuestPlayer(Player):
+    """Stands in for a student's player, and passes on only what makes sense."""
+
+    def __init__(self, file: PlayerFile, guest: type[Player], table: Table, seed: str) -> None:
+        """Seat a player of the class `guest` from `file` at `table`, with chance from `seed`."""
+        spelling = {name.replace("_", ""): name for name in METHODS}
+        for written in vars(guest):
+            meant = spelling.get(written.lower()) if "_" not in written else None
+            if meant and "_" in meant and meant not in vars(guest):
+                raise BlackjackError(f"{file.path}: {written} is never called: {METHODS[meant]}")
+        self._file = file
+        self._guest: Player = file.call(guest, "seated", table, seed)  # who really decides
+        self._chatter = Random(f"{seed}/remarks")  # chance for remarks, which not all styles hear
+        self.random = self._guest.random
+
+    @staticmethod
+    def _yes_or_no(answer: object) -> bool:
+        """Return `answer` if it is a decision. The word "stand" would pass for a yes."""
+        if answer not in (True, False):
+            raise BlackjackError(f"wants_card returned {answer!r:.30}: return True or False")
+        return bool(answer)
+
+    def wants_card(self, hand: Hand, table: Table) -> Any:
+        """Pass on the guest's decision."""
+        return self._file.call(self._guest, "wants_card", hand, table, vet=self._yes_or_no)
+
+    def bet(self, funds: int) -> Any:
+        """Pass on the guest's bet."""
+        return self._file.call(self._guest, "bet", funds, vet=lambda bet: legal_bet(bet, funds))
+
+    def remark(self, hand: Hand) -> Any:
+        """Pass on the guest's remark, which must not use up the chance that it plays by."""
+        for_play = self._guest.random
+        vars(self._guest).update(random=self._chatter)
+        words = self._file.call(self._guest, "remark", hand, vet=lambda words: str(words or ""))
+        vars(self._guest).update(random=for_play)
+        return words
+
+    def after_game(self, hand: Hand, dealer_hand: Hand, gain: int) -> None:
+        """Pass on the news."""
+        self._file.call(self._guest, "after_game", hand, dealer_hand, gain)
+
+
+class Kind:
+    """A kind of bot that --seats names: a class in PLAYERS, or one in a student's file."""
+
+    # The bots that are known to use no chance in play, and to remember nothing.
+    FORGETFUL = ("auto", "even", "timid", "noisy", "basic", "counter", "perfect")
+
+    def __init__(self, text: str, open_file: Callable[[str], PlayerFile] = PlayerFile) -> None:
+        """Read `text`: a name in PLAYERS, FILE or FILE:CLASS. `open_file` provides the files."""
+        self.text, self.forgetful = text, text in self.FORGETFUL
+        self._listed = PLAYERS.get(text)  # its class, if no file need be run to find it
+        path, self._name = split_class(text)
+        self.file = open_file(inspect.getfile(self._listed.wants_card) if self._listed else path)
+
+    def player_class(self) -> type[Player]:
+        """Return the class."""
+        return self._listed or self.file.player_class(self._name)
+
+    def new_player(self, table: Table, seed: str, watched: bool = False) -> Player:
+        """Seat one at `table`, with chance from `seed`. If `watched`, PLAYERS is not trusted."""
+        if self._listed and (self.forgetful or not watched):
+            return self._listed.seated(table, seed)
+        return GuestPlayer(self.file, self.player_class(), table, seed)
+
+
+def split_class(text: str) -> tuple[str, str]:
+    """Split `text`, which is FILE:CLASS or FILE alone, into the file and the class or nothing."""
+    path, _, name = text.rpartition(":")
+    return (path, name) if path and name.isidentifier() else (text, "")
+
+
+# ==== Comparing: what is measured =================================================================
+
+BANK = 10**12  # a measured player is lent this much whenever it has less
+PACKET = 8  # how many cards are set aside for each simulated game
+RECORD = ("wins", "draws", "losses")  # what a simulation counts
+Figures = defaultdict[Any, defaultdict[Any, Any]]  # named tallies, which add up in any order
+Row = dict[str, Any]  # what a report says of one seat
+
+
+class Setup(NamedTuple):
+    """What all the seats in a run have in common."""
+
+    rules: Rules  # the rules in force
+    decks: int  # how many decks the shoe holds
+    seed: int  # where all chance comes from
+    fixed_bet: int | None  # what every seat bets, if that is not their choice
+
+
+def new_figures() -> Figures:
+    """Return figures in which nothing has been counted."""
+    return defaultdict(partial(defaultdict, int))
+
+
+class DuplicateShoe(Shoe):
+    """A shoe that gives every player the same games, however many cards each one takes.
+
+    Each game has a packet of its own off the top, and what it leaves of that counts as seen. The
+    rare game that needs more borrows at random from the rest, and gives those cards back.
+    """
+
+    def __init__(self, decks: int, points: int, seed: str) -> None:
+        """Take `decks`, `points` and `seed` as any shoe does."""
+        super().__init__(decks, points, seed)
+        self._seed = seed
+        self.packet: list[Card] = []  # what is left of this game's cards, the next one last
+        self._borrowed: list[int] = []  # the places of the undealt cards that this game has used
+        del self._steps[len(self._cards) - self.reserve + PACKET :]  # the rest is in no packet
+
+    def _random_order(self) -> list[int]:
+        """Put on top the cards that the shortened shuffle has placed."""
+        return super()._random_order()[::-1]
+
+    def shuffle_if_low(self) -> bool:
+        """Shuffle as any shoe does, and take the next game's packet."""
+        shuffled = len(self._undealt) < self.reserve and super().shuffle_if_low()
+        self.packet[:] = self._undealt[-PACKET:]
+        del self._undealt[-PACKET:], self._borrowed[:]
+        return shuffled
+
+    def draw(self) -> Card:
+        """Take the packet's next card, or borrow the one that any other player would."""
+        if self.packet:
+            return self.packet.pop()
+        chance = Random(f"{self._seed}/{self.shuffles}/{len(self)}")
+        while (place := floor(chance.random() * len(self))) in self._borrowed:
+            continue
+        self._borrowed.append(place)
+        return self._undealt[place]
+
+    def unseen(self, hidden: Card | None) -> dict[str, int]:
+        """Count by rank the cards that are still to come, and `hidden`."""
+        unseen = super().unseen(hidden)
+        for card in self.packet:
+            unseen[card.rank] += 1
+        for place in self._borrowed:
+            unseen[self._undealt[place].rank] -= 1
+        return unseen
+
+
+class DuplicateNumbers(EndlessShoe):
+    """Endless numbers that give every player the same games: each has a packet of its own."""
+
+    def __init__(self, seed: str) -> None:
+        """Deal the numbers that `seed` decides."""
+        super().__init__(f"{seed}/more")
+        self._numbers = EndlessShoe(seed)  # where the packets come from
+        self.packet = self._undealt  # what is left of this game's numbers, the next one last
+
+    def shuffle_if_low(self) -> bool:
+        """Take the next game's packet, a larger one since numbers are lower than cards."""
+        self.packet[:] = [self._numbers.draw() for _ in range(PACKET + 2)]
+        return False
+
+
+class Measure(ABC):
+    """A question to put to each player. The work comes in numbered units, whose figures add up."""
+
+    units: int  # how many units the whole question takes
+    least: int  # how few of them make a figure worth reporting
+    step: int  # how many a process is given at a time
+
+    def __init__(self, setup: Setup) -> None:
+        """Measure under `setup`."""
+        self.setup = setup
+        self.seed = f"{setup.seed}/player"  # for every player alike, so that no seat is special
+
+    @abstractmethod
+    def begin(self, kind: Kind) -> None:
+        """Get ready to measure a player of `kind`, in that player's own process."""
+
+    @abstractmethod
+    def advance(self, units: range, figures: Figures) -> range:
+        """Do the first few `units`, add what they find to `figures`, and return the rest."""
+
+    @abstractmethod
+    def rows(self, found: dict[str, Figures]) -> dict[str, Row]:
+        """Turn the figures `found` for each kind of player into its row of the report."""
+
+
+class Simulation(Measure, Observer):
+    """Many silent games, played alone and with funds that never run out. A unit is a game.
+
+    Games are summed in batches, which are single games at first and then grow with the run, so
+    that memory hardly does. Each step has its own shoe, so that it can be played anywhere.
     """
 
     def __init__(self, setup: Setup, games: int) -> None:
-        """Prepare to play `games` games as `setup` describes."""
-        self.records = [NO_RECORD] * len(setup.seats)  # each seat's record so far
-        self._setup = setup._replace(funds=2 * CREDIT, credit=CREDIT)  # the table for every block
-        # A block is short enough to show progress, and long enough to last several shoes.
-        size = max(100, max(2500, 50 * setup.decks) // len(setup.seats))
-        self._count = ceil(games / size)  # how many blocks there are
-        # The number and length of each block that is still to be played.
-        self._blocks = ((n, min(size, games - n * size)) for n in range(self._count))
+        """Play `games` games under `setup`."""
+        super().__init__(setup)
+        self.units, self.least, self.step = games, 1, max(2500, 50 * setup.decks)
 
-    def run(self, jobs: int | None, progress: Callable[[int], object]) -> None:
-        """Play in `jobs` processes, or in as many as pay, telling `progress` the games done."""
+    def begin(self, kind: Kind) -> None:
+        """Seat a player of `kind`, who stays for all its games."""
+        self.seat(lambda table: kind.new_player(table, self.seed, watched=True))
 
-        def collect(records: list[Sequence[int]]) -> None:
-            self.records = list(map(Record.plus, self.records, records))
-            progress(self.records[0].games)
+    def seat(self, new_player: Callable[[Table], Player]) -> None:
+        """Open the table for the player that `new_player` makes."""
+        self._game = Game(self.setup.rules, self._new_shoe(0), self.setup.fixed_bet)
+        self._game.seats.append(Seat("P1", "entry", new_player(self._game.table), 2 * BANK))
+        self._game.observer = self
 
-        if jobs is None:
-            start = time.perf_counter()
-            collect(self.play_block(self._setup, *next(self._blocks)))
-            seconds_left = (time.perf_counter() - start) * (self._count - 1)
-            jobs = (os.cpu_count() or 1) if seconds_left > 0.5 else 1
-        jobs = min(jobs, self._count, 61 if sys.platform == "win32" else jobs)  # Windows's limit
-        if jobs > 1:
-            self._play_in_pool(jobs, collect)
-        for block in self._blocks:
-            collect(self.play_block(self._setup, *block))
+    def _new_shoe(self, first_game: int) -> CardSource:
+        """Return the shoe for the step that begins with `first_game`."""
+        rules, decks, seed = self.setup.rules, self.setup.decks, f"{self.setup.seed}/{first_game}"
+        shoe: DuplicateShoe | DuplicateNumbers
+        if rules.endless:
+            shoe = DuplicateNumbers(seed)
+        else:
+            shoe = DuplicateShoe(decks, rules.most_points(1), seed)
+        self._packet = shoe.packet
+        return shoe
+
+    def hidden_card_shown(self) -> None:
+        """Have the dealer draw from the packet's far end, so as to end alike for every player."""
+        self._packet.reverse()
+
+    def advance(self, units: range, figures: Figures) -> range:
+        """Play the games in `units` that belong to one batch, and count them in `figures`."""
+        game, (seat,), size = self._game, self._game.seats, 1 << (units.start >> 9).bit_length()
+        if units.start % self.step == 0:
+            game.shoe = self._new_shoe(units.start)
+        batch, bets, gains = units.start - units.start % size, [], []
+        for _ in range(units.start, min(units.stop, batch + size)):
+            if seat.funds < BANK:
+                seat.funds += BANK
+            game.play_round()
+            bets.append(seat.bet or 1)
+            gains.append(seat.gain)
+        figures["gains"][batch] += sum(gains)
+        figures["stakes"][batch] += sum(bets)
+        figures["sums"]["squares"] += sum([bet * bet for bet in bets])
+        for gain, games in Counter(gains).items():
+            figures["sums"]["wins" if gain > 0 else "losses" if gain else "draws"] += games
+        return units[len(gains) :]
+
+    def rows(self, found: dict[str, Figures]) -> dict[str, Row]:
+        """Give each kind in `found` its record and return, and set it against the others."""
+        estimates = {kind: Estimate(figures) for kind, figures in found.items()}
+        ranked = sorted(estimates.values(), key=lambda estimate: -estimate.rate)
+        return {
+            kind: {
+                **{result: found[kind]["sums"][result] for result in RECORD},
+                "return": estimate.rate,
+                "margin": estimate.margin(),
+                "behind": ranked[0].rate - estimate.rate,
+                "behind_margin": estimate.margin_from(ranked[0]),
+                "beaten": any(other.beats(estimate) for other in ranked),
+            }
+            for kind, estimate in estimates.items()
+        }
+
+
+class Estimate:
+    """A simulated return, and how far the truth may lie from it, 95 times in 100.
+
+    Every player's batches hold the same deals, so luck cancels out of the difference of two.
+    """
+
+    def __init__(self, figures: Figures) -> None:
+        """Estimate from a simulation's `figures`."""
+        gains, stakes, staked = figures["gains"], figures["stakes"], sum(figures["stakes"].values())
+        self.games = staked**2 / figures["sums"]["squares"]  # as many as this, were bets equal
+        self.rate = sum(gains.values()) / staked  # the return on the money bet
+        # How far each batch pulled that rate.
+        self._pulls = {n: (gains[n] - self.rate * stakes[n]) / staked for n in stakes}
+
+    def margin(self) -> float:
+        """Return the margin of the rate."""
+        return self._margin(self._pulls.values(), self.games)
+
+    def margin_from(self, other: Estimate) -> float:
+        """Return the margin of the difference between this rate and that of `other`."""
+        mine, theirs = self._pulls, other._pulls
+        if (self.rate, mine) == (other.rate, theirs):
+            return 0.0
+        pulls = [mine.get(batch, 0) - theirs.get(batch, 0) for batch in mine.keys() | theirs.keys()]
+        return self._margin(pulls, min(self.games, other.games))
+
+    def beats(self, other: Estimate) -> bool:
+        """Say whether this rate is ahead of that of `other` by more than their margin."""
+        return self.rate > other.rate and self.rate - other.rate > self.margin_from(other)
 
     @staticmethod
-    def play_block(setup: Setup, block: int, games: int) -> list[Sequence[int]]:
-        """Play `games` games as block number `block` of `setup`, and return each seat's record."""
-        tally = Tally()
-        game = setup.new_game(tally, block=block)
-        for _ in range(games):
-            game.play_round()
-        return list(map(tuple, tally.records()))  # plain tuples travel best between processes
+    def _margin(pulls: Iterable[float], games: float) -> float:
+        """Return the margin of a figure from `games` games that had these `pulls`."""
+        # Games that all end alike prove little, so allow for one that went the other way.
+        squares = [pull * pull for pull in (*pulls, 2 / games)]
+        # A few large pulls are a small sample, however many games there were: use Student's t.
+        sample = fsum(squares) ** 2 / fsum([square * square for square in squares])
+        return min(2.0, (1.96 + 2.4 / sample + 3 / sample**2) * sqrt(fsum(squares)))
 
-    def _play_in_pool(self, jobs: int, collect: Callable[[list[Sequence[int]]], None]) -> None:
-        """Have `jobs` processes play the blocks, and `collect` each. No process is left behind."""
-        from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-        from multiprocessing import Pipe
 
-        stop, order_stop = Pipe(duplex=False)
-        orders = (self._setup, stop, sys.stdout is sys.stderr)
-        with ProcessPoolExecutor(jobs, initializer=Job.start, initargs=orders) as pool:
-            futures = (pool.submit(Job.play, *block) for block in self._blocks)
-            try:
-                Job.hold_ctrl_c(True)  # the first blocks start the jobs, which inherit this
-                queue = deque(islice(futures, 4 * jobs))  # a few at a time keep memory flat
-                Job.hold_ctrl_c(False)
-                while queue:
-                    collect(queue.popleft().result())
-                    queue.extend(islice(futures, 1))
-            except BrokenExecutor as error:
-                raise BlackjackError("a job stopped without warning: try --jobs 1") from error
-            finally:
-                order_stop.send("stop")
+class Examination(Measure):
+    """A question for players that go by the cards alone, which it checks. A unit is an up card."""
+
+    TRIAL = 5000  # how many games a player is taken through, to see whether they change it
+
+    def __init__(self, setup: Setup) -> None:
+        """Examine under `setup`."""
+        super().__init__(setup)
+        self.units = self.least = len(Solver.of(setup.rules).cards)
+        self.step = 1
+
+    def begin(self, kind: Kind) -> None:
+        """Seat a player of `kind`, and unless it is known to be forgetful give it a trial."""
+        self._kind, self._chance = kind, random.getstate()
+        self.solver = Solver.of(self.setup.rules)  # knows the rules and the cards
+        self.shoe = self.solver.full_shoe(self.setup.decks)  # the cards, before any is dealt
+        if not vars(kind.player_class()).get("cards_only"):
+            self._refuse("its own class does not say `cards_only = True`")
+        self._veteran, trial = self._new_examiner(), Simulation(self.setup, self.TRIAL)
+        trial.seat(lambda table: self._veteran)
+        games = range(0 if kind.forgetful else self.TRIAL)
+        while games:
+            games = trial.advance(games, new_figures())
+
+    def _new_examiner(self) -> Examiner:
+        """Seat a new player, and take its bet."""
+        new_player = partial(self._kind.new_player, seed=self.seed, watched=True)
+        examiner = Examiner(self.solver, self.shoe, new_player)
+        if self.setup.rules.betting:
+            examiner.bet(BANK)
+        return examiner
+
+    def advance(self, units: range, figures: Figures) -> range:
+        """Add the first up card of `units` to `figures`, and ask the trial's hands again."""
+        up_card = self.solver.cards[units.start]
+        self.examine(self._veteran, up_card, figures)
+        answers = [each for each in self._veteran.answers if each[1].value == up_card.value]
+        for examiner in (self._veteran, self._new_examiner()):
+            alike = all(examiner.hits(hand, up) == hit for hand, up, hit in answers)
+            own = examiner.player.random
+            used = isinstance(own, Random) and own.getstate() != Random(self.seed).getstate()
+            if used or random.getstate() != self._chance:
+                self._refuse("it says `cards_only = True`, but uses chance")
+            if not alike:
+                self._refuse("it says `cards_only = True`, but plays the same cards in two ways")
+        return units[1:]
+
+    def _refuse(self, reason: str) -> NoReturn:
+        """Put the player out for this `reason`."""
+        raise BlackjackError(f"{self._kind.text}: {reason}: measure it with --simulate")
+
+    @abstractmethod
+    def examine(self, examiner: Examiner, up_card: Card, figures: Figures) -> None:
+        """Add to `figures` what `examiner` finds against `up_card`."""
+
+
+class ExactReturn(Examination):
+    """What one game from a full shoe is expected to gain."""
+
+    def examine(self, examiner: Examiner, up_card: Card, figures: Figures) -> None:
+        """Add the gain against `up_card`, weighted by that card's chance."""
+        chance = self.shoe[self.solver.cards.index(up_card)] / sum(self.shoe)
+        figures["gains"][up_card.value] = chance * examiner.gain(up_card)
+
+    def rows(self, found: dict[str, Figures]) -> dict[str, Row]:
+        """Give each kind in `found` its return."""
+        return {kind: {"return": fsum(each["gains"].values())} for kind, each in found.items()}
+
+
+class Chart(Examination):
+    """How a player plays its first two cards. Where hands of one total differ, most decide."""
+
+    def examine(self, examiner: Examiner, up_card: Card, figures: Figures) -> None:
+        """Let each pair of cards vote on its total against `up_card`, by its chance."""
+        solver, unseen = self.solver, self.solver.without(self.shoe, up_card)
+        for first_chance, first, left in solver.draws(unseen):
+            for chance, second, _ in solver.draws(left):
+                hand = Hand((solver.cards[first], solver.cards[second]))
+                if hand.total < BEST_TOTAL:
+                    vote = first_chance * chance * (1 if examiner.hits(hand, up_card) else -1)
+                    figures[hand.soft, hand.total][up_card.value] += vote
+
+    def rows(self, found: dict[str, Figures]) -> dict[str, Row]:
+        """Give each kind in `found` its chart: for each total, H or S against each up card."""
+        return {kind: {"chart": self._chart(figures)} for kind, figures in found.items()}
+
+    @staticmethod
+    def _chart(figures: Figures) -> dict[str, str]:
+        """Count the votes in `figures`."""
+        return {
+            f"{'soft' if soft else 'hard'} {total}": "".join(
+                "H" if votes[up] >= 0 else "S" for up in sorted(votes)
+            )
+            for (soft, total), votes in sorted(figures.items())
+        }
+
+    @classmethod
+    def of_basic(cls, rules: Rules) -> dict[str, str]:
+        """Return the chart of the basic player under `rules`."""
+        chart, figures = cls(Setup(rules, 1, 0, None)), new_figures()
+        chart.begin(Kind("basic"))
+        for up_card in chart.solver.cards:
+            chart.examine(chart._veteran, up_card, figures)
+        return cls._chart(figures)
+
+
+# ==== Comparing: the runner =======================================================================
+
+TIME_LIMIT = 10  # the seconds that a player may take to load, or to give one answer
+PULSE = 0.2  # the seconds between a busy process's signs of life
+
+
+def write_utf8(stream: TextIO) -> None:
+    """Make `stream` UTF-8 with the same line ends everywhere, and buffered even under -u."""
+    if isinstance(stream, io.TextIOWrapper):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+        by_line = stream is sys.stderr or stream.isatty()
+        stream.reconfigure(write_through=False, line_buffering=by_line)
+
+
+class Worker:
+    """Measures one player, in a process that runs no other. It sends (topic, content) pairs."""
+
+    def __init__(self, measure: Measure, kind: Kind, pipe: Any) -> None:
+        """Put `measure` to a player of `kind`, taking orders and sending news through `pipe`."""
+        self._measure, self._kind, self._pipe = measure, kind, pipe
+        self._busy = True  # whether it has work in hand
+
+    def run(self) -> None:
+        """Carry out orders, each a range of units, until killed or the player is out."""
+        from threading import Lock, Thread, get_ident
+
+        write_utf8(sys.stderr)
+        sys.stdout = sys.stderr
+        with suppress(OSError):
+            os.dup2(2, 1)  # even what a player writes past sys.stdout stays out of the report
+        self._sending = Lock()  # keeps the two threads' messages apart
+        Thread(target=self._watch, args=[get_ident()], daemon=True).start()
+        self._send("alive", "")
+        try:
+            random.seed(f"{self._measure.seed}/module")
+            self._measure.begin(self._kind)
+            while True:
+                self._work(self._pipe.recv())
+        except BlackjackError as error:
+            self._send("out", str(error))
+        except BaseException as error:
+            self._send("out", f"{self._kind.text}: {type(error).__name__}: {error}")
+
+    def _work(self, units: range) -> None:
+        """Do `units`, and send the figures now and then, so that a Ctrl-C loses few."""
+        self._busy = True
+        while units:
+            figures, owed, due = new_figures(), len(units), time.monotonic() + PULSE
+            while units and time.monotonic() < due:
+                units = self._measure.advance(units, figures)
+            sys.stderr.flush()  # what the player has printed must be out before it is killed
+            self._send("figures", (owed - len(units), figures))
+        self._busy = False
+
+    def _watch(self, player_thread: int) -> None:
+        """Tell where `player_thread` is if it stays in one call, and die with the parent."""
+        from multiprocessing import parent_process
+        from traceback import walk_stack
+
+        parent: Any = parent_process()
+        file, calls = self._kind.file, 0
+        while parent.is_alive():
+            if self._busy and 0 < file.calls == calls:
+                frames = walk_stack(sys._current_frames()[player_thread])
+                spots = [(frame.f_code.co_filename, line) for frame, line in frames]
+                self._send("stuck", file.place(reversed(spots)))
+            elif self._busy:
+                self._send("alive", "")
+            calls = file.calls
+            parent.join(PULSE)
+        os._exit(1)
+
+    def _send(self, topic: str, content: object) -> None:
+        """Send `topic` and `content`, if anyone still listens."""
+        with self._sending, suppress(OSError):
+            self._pipe.send((topic, content))
+
+
+class Entry:
+    """A kind of player in a comparison, and what is known of it so far."""
+
+    def __init__(self, kind: Kind) -> None:
+        """Enter `kind`."""
+        self.kind = kind
+        self.figures = new_figures()  # what has been found
+        self.ordered = self.done = 0  # how many units have been handed out, and finished
+        self.seconds = 0.0  # how long it has been worked on
+        self.out = ""  # why it is out, if it is
 
 
 class Job:
-    """What a process of a simulation's pool does. Each process has its own copy of this class."""
+    """The runner's end of a Worker."""
 
-    setup: Setup  # the table for every block
-    playing = False  # whether it is inside a block, and so not in the middle of a reply
+    def __init__(self, measure: Measure, entry: Entry) -> None:
+        """Start a process that puts `measure` to `entry`."""
+        from multiprocessing import Pipe, Process
 
-    @classmethod
-    def start(cls, setup: Setup, stop: Any, print_aside: bool) -> None:
-        """Get ready to play `setup` until told by the pipe `stop`; `print_aside` is to stderr."""
-        from threading import Thread
+        self.entry = entry
+        self.owed = 0  # how many units it has been ordered to do, and has not reported
+        self.stuck_at = ""  # the line at which its player has been a while, if there is one
+        self._waited: float | None = None  # the seconds since a sign of life; None before the first
+        self.pipe, theirs = Pipe()  # carries orders and news
+        with theirs:
+            self._process = Process(target=Worker(measure, entry.kind, theirs).run, daemon=True)
+            self._process.start()
 
-        cls.setup = setup
-        cls.hold_ctrl_c(True)
-        Thread(target=cls._watch, args=[stop], daemon=True).start()
-        if print_aside:
-            sys.stdout = sys.stderr
+    def order(self, units: range) -> None:
+        """Have it do `units`. If its process has ended, the next news will tell."""
+        self.owed, self.entry.ordered = len(units), units.stop
+        with suppress(OSError):
+            self.pipe.send(units)
 
-    @classmethod
-    def play(cls, block: int, games: int) -> list[Sequence[int]]:
-        """Play `games` games as block number `block`, and return each seat's record."""
-        cls.playing = True
+    def hear(self) -> None:
+        """Take one piece of news."""
         try:
-            return Simulation.play_block(cls.setup, block, games)
-        finally:
-            cls.playing = False
-
-    @classmethod
-    def _watch(cls, stop: Any) -> None:
-        """End this process when its parent has gone, or once it is safe after `stop`."""
-        from multiprocessing import connection, parent_process
-
-        parent: Any = parent_process()
-        connection.wait([stop, parent.sentinel])
-        while parent.is_alive() and not cls.playing:  # half a reply would hang the pool
-            time.sleep(0.01)
-        os._exit(1)
-
-    @staticmethod
-    def hold_ctrl_c(hold: bool) -> None:
-        """Keep any Ctrl-C from this process if `hold` is set, and else let it through."""
-        import signal
-
-        if sys.platform == "win32":
-            signal.signal(signal.SIGINT, signal.SIG_IGN if hold else signal.default_int_handler)
+            topic, content = self.pipe.recv()
+        except (EOFError, OSError):
+            topic, content = "out", f"{self.entry.kind.text}: its process ended without warning"
+        if topic == "out":
+            self.entry.out = content
+        elif topic == "stuck":
+            self.stuck_at = content
         else:
-            signal.pthread_sigmask(
-                signal.SIG_BLOCK if hold else signal.SIG_UNBLOCK, [signal.SIGINT]
-            )
+            self._waited, self.stuck_at = 0, ""
+        if topic == "figures":
+            units, figures = content
+            for name, counts in figures.items():
+                for key, count in counts.items():
+                    self.entry.figures[name][key] += count
+            self.owed, self.entry.done = self.owed - units, self.entry.done + units
+
+    def count_time(self, seconds: float) -> None:
+        """Let `seconds` pass, and put the player out if it has taken too long."""
+        if self._waited is not None:
+            self._waited += seconds
+            self.entry.seconds += seconds
+            if self._waited > TIME_LIMIT:
+                place = self.stuck_at or self.entry.kind.file.path
+                self.entry.out = f"{place}: no answer in {TIME_LIMIT} seconds"
+
+    def stop(self) -> None:
+        """End its process, whatever that is doing."""
+        self._process.kill()
+        self._process.join()
+        self._process.close()
+        self.pipe.close()
 
 
-def contenders(records: Sequence[Record]) -> list[int]:
-    """Return the places in `records` of the best seat and any whose margin reaches its margin."""
-    best = max(records, key=lambda record: record.rate)
-    bar = best.rate - best.margin
-    return [place for place, record in enumerate(records) if record.rate + record.margin >= bar]
+@contextmanager
+def holding_ctrl_c() -> Iterator[None]:
+    """Keep Ctrl-C from the processes that start meanwhile: it is the runner that stops them."""
+    if sys.platform == "win32":
+        from ctypes import windll
+
+        windll.kernel32.SetConsoleCtrlHandler(None, True)
+        release = partial(windll.kernel32.SetConsoleCtrlHandler, None, False)
+    else:
+        from multiprocessing import get_start_method, resource_tracker
+
+        if get_start_method() != "fork":
+            resource_tracker.ensure_running()  # as this starts, it lets Ctrl-C through again
+        held = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        release = partial(signal.pthread_sigmask, signal.SIG_SETMASK, held)
+    try:
+        yield
+    finally:
+        release()
 
 
-def exact_return(kind: str, rules: Rules, decks: int) -> float:
-    """Return what a player of `kind` expects from a bet of 1, alone and with `decks` full decks."""
-    if not vars(find_player(kind)[0]).get("cards_only"):
-        raise BlackjackError(
-            f"--exact cannot judge {kind}: use --simulate. It serves a class that uses no chance "
-            "or memory, and says so itself with `cards_only = True`"
-        )
-    player, solver = new_bot(kind, "exact"), Solver.of(rules)
+class Runner:
+    """Puts one measure to many players, each apart from the others.
 
-    def wants_card(hand: Hand, up_card: Card, unseen: Counts) -> bool:
-        return player.wants_card(hand, Table(solver, lambda: up_card, lambda: unseen))
+    A player keeps its process, and so its memory, from start to end. The cores go a step at a time
+    to whoever is furthest behind, and a forgetful player may have several.
+    """
 
-    return ExactReturn(solver, wants_card).from_shoe(solver.full_shoe(decks))
+    MOST_JOBS = 60  # the most processes at once: Windows can wait for no more
+    IN_STEP = 32  # how many players take turns at the cores; any others wait to begin
+
+    def __init__(self, measure: Measure, kinds: Iterable[Kind], cores: int) -> None:
+        """Put `measure` to `kinds`, with at most `cores` processes at work."""
+        self.entries = [Entry(kind) for kind in kinds]  # all of them, in the order given
+        self.playing = self.entries.copy()  # those that are neither finished nor out
+        self._measure, self._cores = measure, cores
+        self._jobs: list[Job] = []  # the processes that exist
+        self._room = min(max(cores, self.IN_STEP), self.MOST_JOBS)  # how many there may be
+
+    def run(self, show_progress: Callable[[Runner], None]) -> None:
+        """Measure them all, calling `show_progress` often. No process is left behind."""
+        from multiprocessing.connection import wait
+
+        # Starting a process can involve this attribute, which a notebook's `__main__` lacks.
+        vars(sys.modules["__main__"]).setdefault("__spec__", None)
+        try:
+            while self.playing:
+                start = time.monotonic()
+                self._hand_out_work()
+                busy = [job for job in self._jobs if job.owed]
+                ready = wait([job.pipe for job in busy], PULSE)
+                for job in busy:
+                    job.count_time(min(time.monotonic() - start, 2 * PULSE))  # more is a Ctrl-Z
+                    while job.pipe in ready and job.owed and not job.entry.out:
+                        job.hear()
+                        if not job.pipe.poll():
+                            break
+                self._retire()
+                show_progress(self)
+        finally:
+            for job in self._jobs:
+                job.stop()
+                if job.stuck_at and not job.entry.out:
+                    job.entry.out = f"{job.stuck_at}: interrupted"
+
+    def _hand_out_work(self) -> None:
+        """Give each free core a step of work."""
+        while sum(job.owed > 0 for job in self._jobs) < self._cores and (job := self._free_job()):
+            first = job.entry.ordered
+            job.order(range(first, min(first + self._measure.step, self._measure.units)))
+
+    def _free_job(self) -> Job | None:
+        """Find or start a job for the entry that is furthest behind and can use one."""
+        for entry in sorted(self.playing[: self._room], key=lambda entry: entry.ordered):
+            if entry.ordered == self._measure.units:
+                break
+            jobs = [job for job in self._jobs if job.entry is entry]
+            if idle := [job for job in jobs if not job.owed]:
+                return idle[0]
+            worth_another = entry.kind.forgetful and entry.seconds > 0.1
+            if (not jobs or worth_another) and len(self._jobs) < self._room and self._start(entry):
+                return self._jobs[-1]
+        return None
+
+    def _start(self, entry: Entry) -> bool:
+        """Start a job for `entry` and say so, or else make do with the jobs that there are."""
+        try:
+            with holding_ctrl_c():
+                self._jobs.append(Job(self._measure, entry))
+        except (OSError, EOFError) as error:
+            if not self._jobs:
+                raise BlackjackError(f"cannot start a process for a player: {error}") from error
+            self._room = len(self._jobs)
+            return False
+        return True
+
+    def _retire(self) -> None:
+        """Stop the jobs of the entries that are finished or out."""
+        for job in self._jobs.copy():
+            if job.entry.out or job.entry.done == self._measure.units:
+                self._jobs.remove(job)
+                job.stop()
+                with suppress(ValueError):
+                    self.playing.remove(job.entry)
+
+    def share_done(self) -> float:
+        """Return how much of the work is done, from 0 to 1."""
+        left = sum(self._measure.units - entry.done for entry in self.playing)
+        return 1 - left / (self._measure.units * len(self.entries))
+
+    def rows(self) -> dict[str, Row]:
+        """Return a row for each kind of player: its figures so far, or why it is out."""
+        rows, found = {}, {}
+        for entry in self.entries:
+            if not entry.out and entry.done >= self._measure.least:
+                found[entry.kind.text] = entry.figures
+            else:
+                rows[entry.kind.text] = {"out": entry.out or f"{entry.kind.text}: interrupted"}
+        return rows | self._measure.rows(found)
 
 
 # ==== Terminal: reading ===========================================================================
 
 LONGEST_LINE = 10_000  # the most characters in a line of input
 LONGEST_NUMBER = 1_000  # the most characters in a number
-MOST_REFUSALS = 100  # this many in a row show that a script has lost its place
 MOST_BLANKS = 1_000_000  # more blank lines in a row come from a script that will never answer
-UNLIMITED_WIDTH = sys.maxsize  # the width of output that is not meant for a window
 CONTROL_CHARACTERS = {  # what could move the cursor or reorder a line, and what is shown instead
     code: ascii(chr(code))[1:-1]
     for code in (*range(32), *range(127, 160), *range(0x2028, 0x202F), *range(0x2066, 0x206A))
@@ -1418,6 +1978,7 @@ class EndOfInput(BlackjackError):
     status = 1
 
 
+@lru_cache(maxsize=1024)
 def printable(text: str) -> str:
     """Return `text` with its control characters spelled out."""
     return text.translate(CONTROL_CHARACTERS)
@@ -1453,83 +2014,132 @@ def whole_number(text: str) -> int:
     return number.numerator
 
 
-class Console:
-    """Where prompts go, and where answers come from: a keyboard, or a script."""
+def is_terminal(stream: TextIO) -> bool:
+    """Say whether `stream` is a terminal. An editor's window may claim so, but has no device."""
+    try:
+        return stream.isatty() and os.isatty(stream.fileno())
+    except (OSError, ValueError):
+        return False
 
-    def __init__(self, source: TextIO, out: TextIO, strict: bool = False) -> None:
-        """Read from `source` and write to `out`. When `strict`, any wrong answer ends the run."""
-        self.out = out  # where text goes
-        self.keyboard = source.isatty()  # whether answers are typed live
-        self.strict = strict  # whether a refused or unread answer ends the run
+
+def wait_for_enter(seconds: float) -> bool:
+    """Wait up to `seconds` and say whether Enter cut that short. All that was typed is dropped."""
+    if not is_terminal(sys.stdin):
+        time.sleep(seconds)
+        return False
+    if sys.platform == "win32":
+        import msvcrt
+
+        keys, end = "", time.monotonic() + seconds
+        while msvcrt.kbhit() or ("\r" not in keys and time.monotonic() < end):
+            time.sleep(0.02)
+            keys += msvcrt.getwch() if msvcrt.kbhit() else ""
+        return "\r" in keys
+    else:  # noqa: RET505 (mypy reads a platform test only as if and else)
+        import termios
+        from select import select
+
+        with suppress(termios.error), ExitStack() as undo:  # a terminal that has gone has no keys
+            modes = termios.tcgetattr(sys.stdin)
+            undo.callback(termios.tcsetattr, sys.stdin, termios.TCSAFLUSH, modes.copy())
+            modes[3] &= ~termios.ECHO
+            termios.tcsetattr(sys.stdin, termios.TCSANOW, modes)
+            return bool(select([sys.stdin], [], [], seconds)[0])
+        return False
+
+
+class Console:
+    """Where prompts go, and where answers come from: a person, or a script."""
+
+    def __init__(self, strict: bool) -> None:
+        """Talk over the standard streams. When `strict`, any wrong answer ends the run."""
+        self.strict = strict
+        self.out = sys.stdout  # where text goes
+        # Whether a person types the answers. A host that replaces input() has one behind it.
+        self.live = sys.stdin.isatty() or not inspect.isbuiltin(input)
         self.line_number = 0  # how many lines have been read
-        self._source = source  # where answers come from
+        self.recording: TextIO | None = None  # where accepted answers are saved
 
     def ask(self, prompt: str) -> str:
         """Show `prompt` and return the answer. A script's answer is echoed, as if typed."""
         try:
+            if self.live:
+                return self._answer_in(self._typed_line(prompt))
             self.out.write(prompt)
             self.out.flush()
-            answer = self._next_answer()
+            answer = self._next_in_script()
         except (BlackjackError, KeyboardInterrupt):
             self.out.write("\n")
             raise
-        if not self.keyboard:
-            self.out.write(printable(answer) + "\n")
+        self.out.write(printable(answer) + "\n")
         return answer
+
+    def record(self, answer: str) -> None:
+        """Save `answer`, if the run is being recorded."""
+        if self.recording:
+            print(answer, file=self.recording, flush=True)
 
     def finish(self) -> None:
         """When strict, refuse a script that has answers left."""
-        if self.strict and not self.keyboard:
+        if self.strict and not self.live:
             try:
-                answer = quoted(self._next_answer())
+                answer = quoted(self._next_in_script())
             except EndOfInput:
                 return
             raise BlackjackError(f"line {self.line_number}: {answer} was left unread")
 
-    def _next_answer(self) -> str:
-        """Return the next line without its padding and comment. A script's blanks are skipped."""
-        for _ in range(MOST_BLANKS + 1):
-            answer = self._next_line().partition("#")[0].strip()
-            if answer or self.keyboard:
-                return answer
-        raise BlackjackError(
-            f"over {MOST_BLANKS:,} blank lines in a row: a script must give answers"
-        )
-
-    def _next_line(self) -> str:
-        """Return the next line, if it is text of a reasonable length."""
-        self.line_number += 1
+    def _typed_line(self, prompt: str) -> str:
+        """Show `prompt`, and return the line that a person types, or nothing at the input's end."""
+        if is_terminal(sys.stdin) and is_terminal(self.out):
+            with suppress(ImportError):
+                import readline  # noqa: F401 (loading it lets input() edit the line)
         try:
-            line = self._source.readline(LONGEST_LINE + 1)
-            line.encode()  # fails on the bytes that could not be decoded
-        except UnicodeError:
+            with redirect_stdout(self.out):
+                return input(prompt) + "\n"
+        except (EOFError, NotImplementedError):  # the second is from a notebook that runs unwatched
+            return ""
+
+    def _next_in_script(self) -> str:
+        """Return the answer on the script's next line that has one."""
+        for _ in range(MOST_BLANKS + 1):
+            try:
+                line = sys.stdin.readline(LONGEST_LINE + 1)
+            except OSError as error:
+                raise BlackjackError(f"the input cannot be read: {error}") from error
+            if answer := self._answer_in(line):
+                return answer
+        raise BlackjackError(f"over {MOST_BLANKS:,} blank lines in a row: a script must answer")
+
+    def _answer_in(self, line: str) -> str:
+        """Return `line` without its padding and comment, if it is text of a reasonable length."""
+        if not line:
+            raise EndOfInput("the input ended before the game did")
+        self.line_number += 1
+        answer = line.partition("#")[0].strip()
+        if re.search("[\udc80-\udcff]", answer):  # the bytes that could not be decoded
             fault = "is not UTF-8: save the script as UTF-8"
-        except OSError as error:
-            fault = f"cannot be read: {error}"
-        else:
-            if not line:
-                raise EndOfInput("the input ended before the game did")
-            if len(line.rstrip("\n")) <= LONGEST_LINE:
-                return line
+        elif len(line.rstrip("\n")) > LONGEST_LINE:
             fault = f"has over {LONGEST_LINE:,} characters: give one answer a line"
+        else:
+            return answer
         raise BlackjackError(f"line {self.line_number} of the input {fault}")
 
 
 # ==== Terminal: reports ===========================================================================
 
+COLOUR_CODE = r"\x1b\[\d*m"  # matches what switches a colour on or off
+AIM = "Get closer to 21 than the dealer without going over."  # the game, for a newcomer
+
 
 @lru_cache(maxsize=4096)
 def width_of(text: str) -> int:
-    """Return how many columns `text` takes on a screen, where colours take none."""
-    return sum(map(columns_for, re.sub(r"\x1b\[\d*m", "", text)))
-
-
-@lru_cache(maxsize=4096)
-def columns_for(character: str) -> int:
-    """Return how many columns `character` takes: none for an accent, two for a wide letter."""
+    """Return how many columns `text` takes: two for a wide letter, none for an accent or colour."""
     from unicodedata import category, east_asian_width
 
-    return 0 if category(character) in ("Mn", "Cf") else 1 + (east_asian_width(character) in "WF")
+    letters = re.sub(COLOUR_CODE, "", text)
+    others = [c for c in letters if c > "~"]
+    wide = sum(east_asian_width(c) in "WF" for c in others)
+    return len(letters) + wide - sum(category(c) in ("Mn", "Cf") for c in others)
 
 
 def pad(text: str, width: int) -> str:
@@ -1537,35 +2147,36 @@ def pad(text: str, width: int) -> str:
     return text + " " * (width - width_of(text))
 
 
-def fold(pieces: Iterable[str], width: int, indent: str = "", gap: str = " ") -> list[str]:
-    """Join `pieces` with `gap` into lines that fit `width`; all but the first have `indent`."""
-    first, *rest = pieces
-    lines = [first]
-    for piece in rest:
-        if width_of(lines[-1] + gap + piece) <= width:
+def fold(pieces: Iterable[str], width: int, gap: str = " ") -> list[str]:
+    """Join `pieces` with `gap` into lines that fit `width`, indenting all but the first."""
+    lines: list[str] = []
+    for piece in pieces:
+        if lines and width_of(lines[-1] + gap + piece) <= width:
             lines[-1] += gap + piece
         else:
-            lines[-1] = lines[-1].rstrip()
-            lines.append(indent + piece)
+            lines.append(f"  {piece}" if lines else piece)
+    return lines
+
+
+def wrap(texts: Iterable[str], width: int) -> list[str]:
+    """Return `texts` as lines, breaking between words those that are wider than `width`."""
+    lines = []
+    for text in texts:
+        lines += [text] if width_of(text) <= width else fold(re.findall(r"^ *\S+|\S+", text), width)
     return lines
 
 
 def grid(rows: Sequence[Sequence[str]], align: str, width: int) -> list[str]:
-    """Set `rows`, headings first, in columns that `align` marks < or >, or as lists if too wide."""
+    """Set `rows` in columns that `align` marks < or >, closer together if `width` is short."""
     sizes = [max(map(width_of, column)) for column in zip(*rows)]
-    lines = []
-    if sum(sizes) + 2 * (len(sizes) - 1) > width:
-        for name, *cells in rows[1:]:
-            labelled = [f"{heading} {cell}" for heading, cell in zip(rows[0][1:], cells)]
-            lines += fold([f"{name}:", *labelled], width, indent="    ", gap="  ")
-        return lines
-    for row in rows:
-        cells = [
+    gap = "  " if sum(sizes) + 2 * (len(sizes) - 1) <= width else " "
+    return [
+        gap.join(
             pad(cell, size) if side == "<" else pad("", size - width_of(cell)) + cell
             for cell, size, side in zip(row, sizes, align)
-        ]
-        lines.append("  ".join(cells).rstrip())
-    return lines
+        ).rstrip()
+        for row in rows
+    ]
 
 
 def counted(number: int, noun: str) -> str:
@@ -1578,72 +2189,19 @@ def dollars(amount: int) -> str:
     return f"{'-' if amount < 0 else ''}${abs(amount):,}"
 
 
-def odds_report(odds: Odds, places: int) -> str:
-    """Write `odds` as percentages to so many decimal `places`."""
-    return ", ".join([f"{name} {chance:.{places}%}" for name, chance in zip(odds._fields, odds)])
+def worth(share: float, bet: int) -> str:
+    """Write the size of a `share` of `bet` in dollars and cents; with no bet a game is worth 1."""
+    return f"${abs(share) * bet:,.2f}" if bet else f"{abs(share):.2f}"
 
 
-def count_report(game: Game) -> list[str]:
-    """Describe the unseen cards of `game`, and what a card counter makes of them."""
-    shoe, unseen = game.shoe, game.unseen()
-    if not isinstance(shoe, Shoe):
-        return ["There is nothing to count: each card from 1 to 11 is always equally likely."]
-    # Hi-Lo adds one for each low card seen and takes one off for each high card. A whole shoe
-    # balances, so the count is also the surplus of high cards among those unseen.
-    running = sum(n * ((RANKS[rank] >= 10) - (RANKS[rank] <= 6)) for rank, n in unseen.items())
-    spare = max(0, len(shoe) - shoe.reserve + 1)  # once these have gone, a shuffle is due
-    return [
-        "Unseen: " + " ".join(f"{rank}:{count}" for rank, count in unseen.items()),
-        f"{counted(spare, 'card')} left before the next shuffle, of {len(shoe):,} in the shoe",
-        f"Hi-Lo: running count {running:+}, true count "
-        f"{running * len(DECK) / max(1, sum(unseen.values())):+.1f}",
-    ]
+def listing(hand: Hand) -> str:
+    """Write the cards of `hand`: S:A, S:6."""
+    return ", ".join(map(repr, hand))
 
 
-class History:
-    """A seat's record and the course of its fortunes, in memory that does not grow."""
-
-    SAMPLES = 16  # the most points in the sparkline
-    BARS = "▁▂▃▄▅▆▇█"  # its heights
-
-    def __init__(self) -> None:
-        """Start with no games."""
-        self.record = NO_RECORD  # what the games add up to
-        self._nets = [0]  # the net gain after every _stride games
-        self._stride = 1  # doubles whenever the samples fill up
-
-    def add(self, outcome: Outcome, bet: int) -> None:
-        """Note a game with this `outcome` and `bet`."""
-        self.record = self.record.plus(Record.of(outcome, bet))
-        if self.record.games % self._stride == 0:
-            self._nets.append(self.record.net)
-            if len(self._nets) > self.SAMPLES:
-                self._nets, self._stride = self._nets[::2], 2 * self._stride
-
-    def sparkline(self) -> str:
-        """Draw the net gain from the start until now."""
-        nets = self._nets[:-1] if self.record.games % self._stride == 0 else self._nets
-        nets = [*nets, self.record.net]
-        low, span = min(nets), max(nets) - min(nets) or 1
-        return "".join(self.BARS[(net - low) * (len(self.BARS) - 1) // span] for net in nets)
-
-
-def summary_report(histories: dict[Seat, History], betting: bool, width: int) -> list[str]:
-    """Tabulate the seats' `histories` within `width`. Without `betting`, a game is worth 1."""
-    figures = ("games", "wins", "draws", "losses", "blackjacks", "busts")
-    rows = [["seat", *figures, "net", "funds" if betting else "score"]]
-    for seat, history in histories.items():
-        counts = [f"{getattr(history.record, figure):,}" for figure in figures]
-        rows.append(
-            [printable(seat.name), *counts, f"{history.record.net:+,}", history.sparkline()]
-        )
-    return grid(rows, "<>>>>>>><", width)
-
-
-def describe(setup: Setup) -> str:
-    """Name the rules and the shoe of `setup`."""
-    shoe = "" if setup.rules.endless else f", {counted(setup.decks, 'deck')}"
-    return f"{setup.rules.name} rules{shoe}"
+def total_of(hand: Hand) -> str:
+    """Write the total of `hand` as players say it: 17, or soft 17."""
+    return f"soft {hand.total}" if hand.soft and hand.total < BEST_TOTAL else str(hand.total)
 
 
 def to_json(**fields: object) -> str:
@@ -1653,128 +2211,256 @@ def to_json(**fields: object) -> str:
     return json.dumps(fields)
 
 
-def simulation_report(setup: Setup, records: Sequence[Record]) -> str:
-    """Tabulate the `records` of the seats in `setup`, and name the best."""
-    if not records[0].games:
-        return "No games were finished."
-    spans = [
-        (record.rate - record.margin, record.rate, record.rate + record.margin)
-        for record in records
+@lru_cache(maxsize=8)
+def house_rules(rules: Rules) -> list[str]:
+    """Describe where the dealer stands under `rules`, and what wins pay."""
+    from fractions import Fraction
+
+    stop = next((n for n in range(4, BEST_TOTAL) if not rules.dealer_hits(n, False)), BEST_TOTAL)
+    soft = stop < BEST_TOTAL and rules.dealer_hits(stop, True)
+    win, blackjack = (
+        "{}:{}".format(*Fraction(rules.payout(outcome)).limit_denominator(100).as_integer_ratio())
+        for outcome in (WIN, BLACKJACK)
+    )
+    pays = f"wins pay {win}" + (f", blackjack {blackjack}" if blackjack != win else "")
+    dealer = f"dealer hits soft {stop}" if soft else f"dealer stands on {stop}"
+    return [dealer, pays if rules.betting else "no bets"]
+
+
+def help_report(rules: Rules) -> list[str]:
+    """Explain `rules` and the commands."""
+    cards = 'J, Q and K count 10. An ace counts 11 (a "soft" total), or 1 if that busts.'
+    at_once = ["a two-card 21 wins at once"] if rules.is_blackjack(BEST_TOTAL) else []
+    facts = [*house_rules(rules), *at_once, f"a tie is a {rules.outcome(20, 20)}"]
+    return [
+        AIM,
+        "Cards are the numbers 1 to 11, all equally likely." if rules.endless else cards,
+        "; ".join(facts).capitalize() + ".",
+        "odds, hint: the next card's chances, and the better move (on your turn)",
+        "chart, stats: the basic play for each total, and each seat's record",
+        "quit: leave; open bets are returned",
+        "count: the unseen cards, and the Hi-Lo count (the true count is per deck left)",
+        "Hi-Lo adds 1 for each 2 to 6 that is seen, and takes 1 for each ten or ace.",
     ]
-    low, high = min(map(min, spans)), max(map(max, spans))
-    rows = [
-        ["seat", "kind", "wins", "draws", "losses", "return", "margin", f"{low:<+9.1%}{high:+8.1%}"]
+
+
+def count_report(game: Game) -> list[str]:
+    """Describe the unseen cards of `game`, and what a card counter makes of them."""
+    if game.rules.endless:
+        return ["There is nothing to count: each card from 1 to 11 is always equally likely."]
+    shoe, (running, true) = game.shoe, Solver.of(game.rules).hi_lo(game.table.unseen)
+    spare = max(0, len(shoe) - shoe.reserve + 1)  # once these have gone, a shuffle is due
+    return [
+        "Unseen: " + " ".join(f"{rank}:{number}" for rank, number in game.unseen().items()),
+        f"{counted(spare, 'card')} left before the next shuffle, of {len(shoe):,} in the shoe",
+        f"Hi-Lo: running count {running:+}, true count {true:+.1f}",
     ]
-    for seat, record, span in zip(setup.seats, records, spans):
-        left, middle, right = [round((end - low) / (high - low) * 16) for end in span]
+
+
+def chart_report(chart: Row, basic: Row, rules: Rules, width: int = sys.maxsize) -> list[str]:
+    """Set `chart` of `rules` in `width`, joining like rows and starring plays not in `basic`."""
+    cards = sorted(Solver.of(rules).cards, key=lambda card: card.value)
+    ups, margin = [f"{'A' if c.rank == 'A' else c.value:<3}" for c in cards], 11 + (width >= 40)
+
+    def cells(hand: str) -> tuple[str, str]:
+        """Return whether `hand` is hard or soft, and its row."""
+        plays = [play + "*" * (play != best) for play, best in zip(chart[hand], basic[hand])]
+        return hand.split()[0], "".join(play.ljust(3) for play in plays)
+
+    lines = [" " * margin + "".join(ups)]
+    for (softness, row), hands in groupby(chart, cells):
+        totals = [hand.split()[1] for hand in hands]
+        span = "-".join(dict.fromkeys([totals[0], totals[-1]]))
+        lines.append(f"{softness} {span}".ljust(margin) + row)
+    return [line.rstrip() for line in lines]
+
+
+class History:
+    """A seat's record and the course of its fortunes, in memory that does not grow."""
+
+    SAMPLES = 16  # the most points in the sparkline
+    BARS = "▁▂▃▄▅▆▇█"  # its heights
+    HEADINGS = ("games", "wins", "draws", "losses", "blackjacks", "busts", "net")  # of its cells
+
+    def __init__(self) -> None:
+        """Start with no games."""
+        self._outcomes: Counter[str] = Counter()  # how many games ended in each way
+        self._games = self._net = 0  # how many there have been, and what they gained
+        self._nets = [0]  # the net gain after every _stride games
+        self._stride = 1  # doubles whenever the samples fill up
+
+    def add(self, seat: Seat) -> None:
+        """Note the game that has just ended for `seat`."""
+        self._outcomes[seat.outcome] += 1
+        self._games, self._net = self._games + 1, self._net + seat.gain
+        if self._games % self._stride == 0:
+            self._nets.append(self._net)
+            if len(self._nets) > self.SAMPLES:
+                self._nets, self._stride = self._nets[::2], 2 * self._stride
+
+    def cells(self) -> list[str]:
+        """Return the figures under HEADINGS, and a sparkline of the net gain."""
+        blackjacks, wins, draws, losses, busts = (self._outcomes[outcome] for outcome in PAYOUTS)
+        counts = (self._games, wins + blackjacks, draws, losses + busts, blackjacks, busts)
+        nets = self._nets if self._games % self._stride == 0 else [*self._nets, self._net]
+        low, span = min(nets), max(nets) - min(nets) or 1
+        line = "".join(self.BARS[(net - low) * (len(self.BARS) - 1) // span] for net in nets)
+        return [*(f"{count:,}" for count in counts), f"{self._net:+,}", line]
+
+
+class Coach:
+    """Holds one person's moves against the hint."""
+
+    MISTAKE = 0.01  # the least share of the bet that a mistake gives away
+
+    def __init__(self) -> None:
+        """Start with no moves."""
+        self._moves = self._right = 0  # how many have been judged, and were no mistake
+        self._cost = 0.0  # what the mistakes gave away, on average
+
+    def judge(self, seat: Seat, hit: bool, table: Table) -> str:
+        """Judge whether `seat` should have chosen to `hit` at `table`, and word any mistake."""
+        hint = table.hint(seat.hand)
+        loss = max(hint.hit, hint.stand) - (hint.hit if hit else hint.stand)
+        self._moves += 1
+        if loss < self.MISTAKE:
+            self._right += 1
+            return ""
+        self._cost += loss * (seat.bet or 1)
+        move = f"{'hit' if hit else 'stand'} on {total_of(seat.hand)} against {table.up_card.rank}"
+        return f"mistake: {move}; {hint.move} is better by {worth(loss, seat.bet)} on average"
+
+    def verdict(self, betting: bool) -> str:
+        """Sum up the moves so far, in dollars if there is `betting`."""
+        cost = worth(self._cost, int(betting))
+        return f"{self._right:,} of {self._moves:,} moves right; mistakes cost {cost} on average"
+
+
+def simulation_report(rows: list[Row], setting: str) -> list[str]:
+    """Rank the simulated `rows` under a heading that names the `setting`, and give the verdict."""
+    rows = sorted(rows, key=lambda row: -row["return"])
+    low = min(row["return"] - row["margin"] for row in rows)
+    high = max(row["return"] + row["margin"] for row in rows)
+    table = [["seat", "kind", "wins", "draws", "losses", "return", "margin", "behind", "margin"]]
+    table[0].append(f"{low:<+6.0%}{high:+6.0%}")
+    for row in rows:
+        ends = [row["return"] + side * row["margin"] for side in (-1, 0, 1)]
+        left, middle, right = [round((end - low) / (high - low) * 11) for end in ends]
         bar = " " * left + "─" * (middle - left) + "●" + "─" * (right - middle)
-        counts = [f"{count:,}" for count in (record.wins, record.draws, record.losses)]
-        rows.append(
-            [*map(printable, seat), *counts, f"{record.rate:+.2%}", f"±{record.margin:.2%}", bar]
-        )
-    lines = [f"{counted(records[0].games, 'game')}, {describe(setup)}: returns with 95% margins"]
-    lines += grid(rows, "<<>>>>><", UNLIMITED_WIDTH)
-    best = [printable(setup.seats[place][0]) for place in contenders(records)]
-    if len(records) > 1:
-        verdict = best[0] if len(best) == 1 else f"too close to call ({', '.join(best)})"
-        lines.append(f"Best seat: {verdict}")
-    return "\n".join(lines)
+        counts = [f"{row[key]:,}" for key in RECORD]
+        own = [f"{row['return']:+.2%}", f"±{row['margin']:.2%}"]
+        gap = [f"{row['behind']:.2%}", f"±{row['behind_margin']:.2%}"]
+        gap = ["", ""] if row is rows[0] else gap
+        table.append([printable(row["name"]), printable(row["kind"]), *counts, *own, *gap, bar])
+    games = [games_in(row) for row in rows]
+    played = f"{min(games):,} to " * (min(games) < max(games)) + counted(max(games), "game")
+    best = [printable(row["name"]) for row in rows if not row["beaten"]]
+    verdict = best[0] if len(best) == 1 else f"too close to call ({', '.join(best)})"
+    lines = [f"{played}, {setting}: returns with 95% margins", *grid(table, "<<>>>>>>><", 79)]
+    return lines + [f"Best seat: {verdict}"] * (len(rows) > 1)
 
 
-def simulation_json(setup: Setup, records: Sequence[Record]) -> str:
-    """Write the `records` of the seats in `setup` as JSON."""
-    seats = [
-        {"name": name, "kind": kind, "wins": r.wins, "draws": r.draws, "losses": r.losses}
-        | {"return": round(r.rate, 6), "margin": round(r.margin, 6)}
-        for (name, kind), r in zip(setup.seats, records)
-        if r.games
-    ]
-    return to_json(games=records[0].games, seed=setup.seed, seats=seats)
+def games_in(row: Row) -> int:
+    """Return how many games a simulated `row` stands for."""
+    return sum(row.get(key, 0) for key in RECORD)
 
 
-def exact_report(setup: Setup, returns: dict[str, float]) -> str:
-    """Tabulate the seats of `setup` with the `returns` of their kinds."""
-    rows = [(*map(printable, seat), f"{returns[seat[1]]:+.6f}") for seat in setup.seats]
-    lines = grid([("seat", "kind", "return"), *rows], "<<>", UNLIMITED_WIDTH)
-    return "\n".join([f"One game alone, {describe(setup)}: exact returns", *lines])
+def exact_report(rows: list[Row], setting: str) -> list[str]:
+    """Rank the exact `rows` under a heading that names the `setting`."""
+    table = [["seat", "kind", "return"]]
+    for row in sorted(rows, key=lambda row: -row["return"]):
+        table.append([printable(row["name"]), printable(row["kind"]), f"{row['return']:+.6f}"])
+    return [f"One game alone, {setting}: exact returns", *grid(table, "<<>", 79)]
 
 
-def exact_json(setup: Setup, returns: dict[str, float]) -> str:
-    """Write the seats of `setup`, with the `returns` of their kinds, as JSON."""
-    seats = [
-        {"name": n, "kind": kind, "return": round(returns[kind], 6)} for n, kind in setup.seats
-    ]
-    return to_json(seats=seats)
+def charts_report(rows: list[Row], rules: Rules) -> list[str]:
+    """Lay out the chart in each of `rows`, beside the basic play under `rules`."""
+    lines, basic = [], Chart.of_basic(rules)
+    for row in rows:
+        title = f"{row['name']} ({row['kind']}): H hits, S stands, * differs from basic"
+        lines += ["", printable(title), *chart_report(row["chart"], basic, rules)]
+    return lines[1:]
 
 
 class Progress:
     """Shows how far a long run has got, on stderr if that is a terminal."""
 
-    def __init__(self, games: int) -> None:
-        """Start the clock for a run of `games` games."""
-        self._games = games
-        self._start = self._shown = time.monotonic()  # when it began, and was last shown
+    def __init__(self) -> None:
+        """Start the clock."""
+        self._marks = deque([(time.monotonic(), 0.0)], maxlen=10)  # recent times and shares done
+        self._line = ""  # what is shown
 
-    def show(self, done: int) -> None:
-        """Show, now and then, that `done` games are done."""
-        if (now := time.monotonic()) - self._shown > 0.5 and sys.stderr.isatty():
-            minutes, seconds = divmod(round((now - self._start) * (self._games / done - 1)), 60)
-            line = f"{done / self._games:.0%} done, {minutes:,}:{seconds:02} left"
-            print(f"\r{line:36}", end="", file=sys.stderr, flush=True)
-            self._shown = now
+    def show(self, runner: Runner) -> None:
+        """Show, now and then, how `runner` is getting on."""
+        if (now := time.monotonic()) - self._marks[-1][0] > 0.5 and is_terminal(sys.stderr):
+            (then, before), done = self._marks[0], runner.share_done()
+            self._marks.append((now, done))
+            left = round((1 - done) * (now - then) / (done - before)) if done > before else None
+            clock = "" if left is None else f", {left // 60:,}:{left % 60:02} left"
+            who = ", ".join(printable(entry.kind.text) for entry in runner.playing[:9])
+            self._write(f"{done:.0%} done{clock}; {len(runner.playing):,} playing: {who}")
 
     def erase(self) -> None:
         """Leave no trace."""
-        if self._shown != self._start:
-            print(f"\r{'':38}\r", end="", file=sys.stderr, flush=True)
+        if self._line:
+            self._write("")
+
+    def _write(self, line: str) -> None:
+        """Put `line` in place of the last, cut to fit the window."""
+        line = fold(line.split(" "), window_size(sys.stderr)[0])[0]
+        print(f"\r{pad(line, width_of(self._line))}\r", end="", file=sys.stderr, flush=True)
+        self._line = line
+
+
+def window_size(stream: TextIO) -> tuple[int, int]:
+    """Return the usable columns and rows at `stream`. A file has 80 by 24, so as to diff alike."""
+    columns = rows = 0
+    with suppress(OSError, ValueError):
+        columns, rows = os.get_terminal_size(stream.fileno()) if stream.isatty() else (0, 0)
+    return (columns or 80) - 1, (rows or 24) - 1  # some wrap at the last column; Enter takes a row
 
 
 # ==== Terminal: styles ============================================================================
 
 
-AIM = "Get closer to 21 than the dealer without going over."  # the game, for a newcomer
-
-
-class Display(namedtuple("Display", "show_shoe odds summary auto games")):
-    """What the user has asked to see."""
-
-    show_shoe: bool  # the order after every shuffle
-    odds: bool  # the next card's odds before each person's decision
-    summary: bool  # each seat's record at the end
-    auto: bool  # whether this is an automatic run, whose games are numbered
-    games: int | None  # how many games there will be, if that is known
-
-
 class Style(Observer):
     """A way to show a game and put its questions. Alone, it shows only what is asked for."""
 
-    width = UNLIMITED_WIDTH  # the columns that reports may use
+    by_default = False  # whether the odds, the coach and the summary come unasked
+    width = sys.maxsize  # the columns that reports may use
 
-    def __init__(self, console: Console, display: Display) -> None:
-        """Show on `console` what `display` asks for."""
-        self.console = console  # where text goes and answers come from
-        self.display = display  # what to show
-        self.outcomes: dict[Seat, Outcome] = {}  # how this game has ended for each seat so far
+    def __init__(self, game: Game, console: Console, options: Namespace) -> None:
+        """Show `game` on `console`, as the command line's `options` ask."""
+        self.game, self.console, self.options = game, console, options
+        self._histories: dict[Seat, History] = defaultdict(History)  # for the summary
+        self._coaches: dict[Seat, Coach] = defaultdict(Coach)  # for each person
 
-    def table_opened(self, game: Game) -> None:
-        """Start a history for each seat of `game`."""
-        self.game = game  # what is being shown
-        self.histories = {seat: History() for seat in game.seats}  # for the summary
-        self.names = {seat: printable(seat.name) for seat in (*game.seats, game.dealer)}  # to show
+    def wants(self, option: str) -> bool:
+        """Say whether the extra that is called `option` is on."""
+        chosen = getattr(self.options, option)
+        return self.by_default if chosen is None else bool(chosen)
+
+    def take_over(self, undo: ExitStack) -> None:
+        """Send what players print to where this style wants it, until `undo` closes."""
+        undo.enter_context(redirect_stdout(self.console.out))
 
     def shuffled(self) -> None:
-        """List the new order, if asked to."""
-        if self.display.show_shoe:
-            self.say(*self.shoe_listing())
+        """List the new order as the assignment does, if asked to."""
+        if self.options.show_shoe:
+            order = self.game.shoe.order
+            rows = [" ".join(map(str, order[n : n + 26])) for n in range(0, len(order), 26)]
+            self.say(f"{self.game.shoe.decks} decks of cards in random order:", *rows)
 
-    def game_started(self) -> None:
-        """Forget the last game's outcomes."""
-        self.outcomes = {}
+    def decided(self, seat: Seat, hit: bool) -> None:
+        """Let the coach judge a person's move."""
+        if seat.player.is_person and self.wants("coach"):
+            mistake = self._coaches[seat].judge(seat, hit, self.game.table)
+            if mistake:
+                self.say(f"{printable(seat.name)}: {mistake}")
 
-    def settled(self, seat: Seat, outcome: Outcome) -> None:
-        """Note the `outcome` for `seat`."""
-        self.outcomes[seat] = outcome
-        self.histories[seat].add(outcome, seat.bet)
+    def settled(self, seat: Seat) -> None:
+        """Note the game at `seat`."""
+        self._histories[seat].add(seat)
 
     def game_abandoned(self) -> None:
         """Say that the game is off, and show any funds."""
@@ -1788,28 +2474,33 @@ class Style(Observer):
 
     def close(self) -> None:
         """End with the summary, if asked to."""
-        if self.display.summary:
+        if self.wants("summary"):
             self.say("— summary —", *self.summary())
 
-    def summary(self) -> list[str]:
-        """Return each seat's record, with a column to spare for an indent."""
-        return summary_report(self.histories, self.game.rules.betting, self.width - 1)
+    def label(self, seat: Seat) -> str:
+        """Name `seat` in the summary."""
+        return printable(seat.name)
 
-    def shoe_listing(self) -> list[str]:
-        """Return the shoe's order, as the assignment prints it."""
-        shoe = self.game.shoe
-        assert isinstance(shoe, Shoe)  # nothing else is ever shuffled
-        rows = [" ".join(map(str, shoe.order[n : n + 26])) for n in range(0, len(shoe.order), 26)]
-        return [f"{shoe.decks} decks of cards in random order:", *rows]
+    def summary(self) -> list[str]:
+        """Return each seat's record, as lists if columns are too wide, and the coach's verdicts."""
+        seats, betting = self.game.seats, self.game.rules.betting
+        headings = ["seat", *History.HEADINGS, "funds" if betting else "score"]
+        rows = [[self.label(seat), *self._histories[seat].cells()] for seat in seats]
+        lines = grid([headings, *rows], "<>>>>>>><", self.width)
+        if max(map(width_of, lines)) > self.width:
+            lists = [[row[0], *map(" ".join, zip(headings[1:], row[1:]))] for row in rows]
+            lines = [line for pieces in lists for line in fold(pieces, self.width, gap="  ")]
+        coached = [seat for seat in seats if seat.player.is_person and self.wants("coach")]
+        return lines + [f"{self.label(s)}: {self._coaches[s].verdict(betting)}" for s in coached]
 
     def remark(self, seat: Seat, hand: Hand) -> list[str]:
         """Return the line, if any, that the player at `seat` says of the last card in `hand`."""
         words = seat.player.remark(hand)
-        return [f'{self.names[seat]}: "{printable(words)}"'] if words else []
+        return [f'{printable(seat.name)}: "{printable(words)}"'] if words else []
 
     def opening_remarks(self, seat: Seat) -> list[str]:
         """Return what the player at `seat` says of its first two cards."""
-        return self.remark(seat, ONE_CARD[seat.hand.cards[0]]) + self.remark(seat, seat.hand)
+        return self.remark(seat, Hand(seat.hand.cards[:1])) + self.remark(seat, seat.hand)
 
     def say(self, *lines: str) -> None:
         """Show `lines`."""
@@ -1817,32 +2508,42 @@ class Style(Observer):
 
     def say_funds(self) -> None:
         """Show what each seat has, the dealer's last."""
-        funds = [f"{name} ($): {seat.funds}" for seat, name in self.names.items()]
+        seats = (*self.game.seats, self.game.dealer)
+        funds = [f"{printable(seat.name)} ($): {seat.funds}" for seat in seats]
         self.say("— display remaining funds —", *funds)
 
-    def say_odds(self, seat: Seat, odds: Odds) -> None:
-        """Show the `odds` for the next card at `seat`."""
-        self.say(f"{self.names[seat]}: next card: {odds_report(odds, 1)}")
+    def say_odds(self, seat: Seat) -> None:
+        """Show the odds for the next card at `seat`."""
+        odds = self.game.table.odds(seat.hand)
+        chances = ", ".join(f"{name} {chance:.1%}" for name, chance in zip(odds._fields, odds))
+        self.say(f"{printable(seat.name)}: next card: {chances}")
 
-    def before_bet(self, seat: Seat) -> None:
-        """Prepare the person at `seat` to bet."""
+    def say_hint(self, seat: Seat) -> None:
+        """Show the better move for `seat`."""
+        move, hit, stand = self.game.table.hint(seat.hand)
+        returns = f"hit {hit:.4f}, stand {stand:.4f}".replace("-0.0000", "0.0000")
+        self.say(f"{printable(seat.name)}: hint: {move} (expected return: {returns})")
 
-    def before_move(self, seat: Seat, odds: Odds) -> None:
-        """Prepare the person at `seat` to decide on a card with these `odds`."""
-        if self.display.odds:
-            self.say_odds(seat, odds)
+    def say_chart(self) -> None:
+        """Show the basic player's chart."""
+        chart = Chart.of_basic(self.game.rules)
+        self.say(
+            "basic: H hits, S stands", *chart_report(chart, chart, self.game.rules, self.width)
+        )
 
     def ask(self, prompt: str) -> str:
         """Show `prompt`, and return the answer."""
         return self.console.ask(prompt)
 
-    def bet_prompt(self, seat: Seat) -> str:
-        """Word the request for a bet from `seat`."""
-        return f"{self.names[seat]}: place bet (max={seat.funds}) >>> "
+    def bet_prompt(self, seat: Seat, last: int = 0) -> str:
+        """Lead up to a bet from `seat`, whose `last` one Enter repeats, and word the request."""
+        return f"{printable(seat.name)}: place bet (max={seat.funds}) >>> "
 
     def move_prompt(self, seat: Seat) -> str:
-        """Word the request for a decision from `seat`."""
-        return f"{self.names[seat]}:{seat.hand!s} hit or stand? >>> "
+        """Lead up to a decision from `seat`, and word the request."""
+        if seat.player.is_person and self.wants("odds"):
+            self.say_odds(seat)
+        return f"{printable(seat.name)}:{seat.hand!r} hit or stand? >>> "
 
     def again_prompt(self) -> str:
         """Word the offer of another game."""
@@ -1850,10 +2551,9 @@ class Style(Observer):
 
 
 class PlainStyle(Style):
-    """The running commentary of the assignment's sample runs."""
+    """The running commentary of the assignments' sample runs. Bots' answers look as if typed."""
 
-    BETS = "— place your bets —"  # the headings; each is printed with the first line under it
-    MOVES = "— hit or stand for players —"
+    MOVES = "— hit or stand for players —"  # the heading over the players' turns
     _heading = ""  # the heading last printed in this game
 
     def _under(self, heading: str, *lines: str) -> None:
@@ -1865,7 +2565,7 @@ class PlainStyle(Style):
 
     def _gets_card(self, seat: Seat, hand: Hand) -> list[str]:
         """Describe `seat` getting the last card of `hand`."""
-        line = f"{self.names[seat]}: gets a card -> {hand.cards[-1].name} {hand!s}"
+        line = f"{printable(seat.name)}: gets a card -> {hand.cards[-1]!r} {hand!r}"
         return [line, *self.remark(seat, hand)]
 
     def shuffled(self) -> None:
@@ -1876,39 +2576,45 @@ class PlainStyle(Style):
 
     def game_started(self) -> None:
         """Give the game's number, in an automatic run."""
-        super().game_started()
         self._heading = ""
-        if self.display.auto:
+        if self.options.auto:
             self.say(f"====== auto game {self.game.number} ========")
 
-    def before_bet(self, seat: Seat) -> None:
+    def bet_prompt(self, seat: Seat, last: int = 0) -> str:
         """Put the bet under its heading."""
-        self._under(self.BETS)
+        self._under("— place your bets —")
+        return super().bet_prompt(seat)
 
     def bet_placed(self, seat: Seat) -> None:
-        """Show a bot's bet as if it had been typed."""
-        if seat.kind != HUMAN and not (self.display.auto or self.game.fixed_bet):
-            self._under(self.BETS, f"{self.bet_prompt(seat)}{seat.bet}")
+        """Show a bot's bet."""
+        if seat.player.is_bot and not (self.options.auto or self.game.fixed_bet):
+            self.say(f"{self.bet_prompt(seat)}{seat.bet}")
 
     def hands_dealt(self, seats: list[Seat]) -> None:
-        """Tell the deal card by card."""
+        """Tell the deal card by card; or with no bets, as the second assignment does."""
         dealer, lines = self.game.dealer, []
-        for seat in (*seats, dealer):
-            lines += self._gets_card(seat, ONE_CARD[seat.hand.cards[0]])
-        for seat in seats:
-            lines += self._gets_card(seat, seat.hand)
-        hidden = f"Dealer: gets a card -> X:xx ({dealer.hand.listing}, hidden)"
-        self._under("— everyone gets 2 cards —", *lines, hidden)
+        if self.game.rules.betting:
+            for seat in (*seats, dealer):
+                lines += self._gets_card(seat, Hand(seat.hand.cards[:1]))
+            for seat in seats:
+                lines += self._gets_card(seat, seat.hand)
+            hidden = f"Dealer: gets a card -> X:xx ({listing(dealer.hand)}, hidden)"
+            self._under("— everyone gets 2 cards —", *lines, hidden)
+        else:
+            for seat in seats:
+                lines += [f"{printable(seat.name)}: {seat.hand}", *self.opening_remarks(seat)]
+            self._under("— the hands —", *lines, f"Dealer: ({listing(dealer.hand)}, X)")
 
-    def before_move(self, seat: Seat, odds: Odds) -> None:
+    def move_prompt(self, seat: Seat) -> str:
         """Put the decision under its heading."""
         self._under(self.MOVES)
-        super().before_move(seat, odds)
+        return super().move_prompt(seat)
 
     def decided(self, seat: Seat, hit: bool) -> None:
-        """Show a bot's move as if it had been typed."""
-        if seat.kind != HUMAN:
-            self._under(self.MOVES, self.move_prompt(seat) + ("hit" if hit else "stand"))
+        """Show a bot's move."""
+        super().decided(seat, hit)
+        if seat.player.is_bot:
+            self.say(self.move_prompt(seat) + ("hit" if hit else "stand"))
 
     def card_drawn(self, seat: Seat) -> None:
         """Show the dealer's card. A player's appears in its next prompt or its result."""
@@ -1918,63 +2624,45 @@ class PlainStyle(Style):
     def hidden_card_shown(self) -> None:
         """Show the dealer's two cards."""
         heading = "— resolve the game with the remaining players —"
-        self._under(heading, f"Dealer now has cards {self.game.dealer.hand!s}")
+        self._under(heading, f"Dealer now has cards {self.game.dealer.hand!r}")
 
-    def settled(self, seat: Seat, outcome: Outcome) -> None:
-        """Show the `outcome` for `seat`."""
-        super().settled(seat, outcome)
-        self._show_result(seat, outcome)
-
-    def _show_result(self, seat: Seat, outcome: Outcome) -> None:
-        """Say what `seat` wins or loses by `outcome`."""
-        name, cards = self.names[seat], seat.hand.listing
-        if outcome is BLACKJACK:
+    def settled(self, seat: Seat) -> None:
+        """Say what `seat` wins or loses. With no bets only a bust is told before the end."""
+        super().settled(seat)
+        name, cards = printable(seat.name), listing(seat.hand)
+        result = f"{'lost' if seat.gain < 0 else 'wins'} {abs(seat.gain)} with"
+        if not self.game.rules.betting:
+            if seat.outcome == BUST:
+                self._under(self.MOVES, f"{name}: busts with {seat.hand}")
+        elif seat.outcome == BLACKJACK:
             heading = "— winning outright by blackjack —"
-            self._under(heading, f"{name}: wins {seat.bet} with Blackjack ({cards})")
-        elif outcome is DRAW:
-            self.say(f"{name}: draws with the dealer.")
+            self._under(heading, f"{name}: {result} Blackjack ({cards})")
+        elif seat.gain:
+            self.say(f"{name}: {result} ({cards})")
         else:
-            self.say(f"{name}: {'wins' if outcome is WIN else 'lost'} {seat.bet} with ({cards})")
+            self.say(f"{name}: draws with the dealer.")
 
     def game_ended(self) -> None:
-        """Show the funds."""
-        self.say_funds()
-
-
-class NoBetsStyle(PlainStyle):
-    """The plain style for a game without bets, as the second assignment asks for it."""
-
-    def hands_dealt(self, seats: list[Seat]) -> None:
-        """Show all the hands, with X for the hidden card."""
-        lines = []
-        for seat in seats:
-            lines += [f"{self.names[seat]}: {seat.hand}", *self.opening_remarks(seat)]
-        self._under("— the hands —", *lines, f"Dealer: ({self.game.dealer.hand.listing}, X)")
-
-    def _show_result(self, seat: Seat, outcome: Outcome) -> None:
-        """Announce a bust. Other results wait for the list of winners."""
-        if outcome is BUST:
-            self._under(self.MOVES, f"{self.names[seat]}: busts with {seat.hand}")
-
-    def game_ended(self) -> None:
-        """List the winners and their hands."""
-        winners = [seat for seat in self.game.seats if self.outcomes[seat].payout > 0]
-        lines = [f"{self.names[seat]}: {seat.hand}" for seat in winners]
-        self.say("— the winners —", *lines or ["Nobody beat the dealer."])
+        """Show the funds, or with no bets the winners and their hands."""
+        if self.game.rules.betting:
+            self.say_funds()
+        else:
+            winners = [f"{printable(s.name)}: {s.hand}" for s in self.game.seats if s.gain > 0]
+            self.say("— the winners —", *winners or ["Nobody beat the dealer."])
 
 
 class JsonStyle(Style):
     """One line of JSON for each finished game. All other text goes to stderr."""
 
-    def __init__(self, console: Console, display: Display) -> None:
-        """Keep the output of `console` for JSON alone."""
-        super().__init__(console, display)
-        self._out, console.out = console.out, sys.stderr  # where the JSON goes
+    def take_over(self, undo: ExitStack) -> None:
+        """Keep stdout for JSON alone, until `undo` closes."""
+        self._out, self.console.out = self.console.out, sys.stderr  # where the JSON goes
+        super().take_over(undo)
 
-    def before_move(self, seat: Seat, odds: Odds) -> None:
+    def move_prompt(self, seat: Seat) -> str:
         """Name the up card, which nothing else in this style would show in time."""
-        self.say(f"Dealer shows {self.game.dealer.hand.listing}")
-        super().before_move(seat, odds)
+        self.say(f"Dealer shows {self.game.up_card()}")
+        return super().move_prompt(seat)
 
     def ask(self, prompt: str) -> str:
         """Let a program see all the finished games before it answers."""
@@ -1985,388 +2673,392 @@ class JsonStyle(Style):
         """Write the game. Seats that sat out are not in it."""
 
         def holding(seat: Seat) -> dict[str, object]:
-            return {"cards": [card.name for card in seat.hand.cards], "total": seat.hand.total}
+            """Describe the hand at `seat`."""
+            return {"cards": [repr(card) for card in seat.hand], "total": seat.hand.total}
 
         seats = [
             {"name": seat.name, "kind": seat.kind, "bet": seat.bet, **holding(seat)}
-            | {"result": outcome.name, "net": seat.bet * outcome.payout, "funds": seat.funds}
+            | {"result": seat.outcome, "net": seat.gain if seat.bet else 0, "funds": seat.funds}
             for seat in self.game.seats
-            if (outcome := self.outcomes.get(seat))
+            if seat.outcome
         ]
         dealer = {**holding(self.game.dealer), "funds": self.game.dealer.funds}
         self._out.write(to_json(game=self.game.number, dealer=dealer, seats=seats) + "\n")
 
 
-class Screen:
-    """A terminal's window, redrawn from its top. Where that cannot be done, pictures follow on."""
+# ==== Terminal: the table =========================================================================
 
-    COLOURS = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33}  # their escape codes
-
-    def __init__(self, out: TextIO) -> None:
-        """Draw on `out`, with whatever it is capable of."""
-        # Whether a picture can replace the last, and whether it can have colours.
-        self.live = out.isatty() and os.environ.get("TERM") != "dumb" and self._obeys_escapes()
-        self._coloured = self.live and not os.environ.get("NO_COLOR")
-        self._out = out  # where pictures go
-        self._shown: list[str] = []  # the last picture
-
-    @staticmethod
-    def _obeys_escapes() -> bool:
-        """Say whether escape codes work. A Windows console is asked to obey them until exit."""
-        if sys.platform == "win32":
-            import atexit
-            import ctypes
-
-            kernel, mode = ctypes.windll.kernel32, ctypes.c_ulong()
-            stdout, virtual_terminal = ctypes.c_void_p(kernel.GetStdHandle(-11)), 4
-            if not kernel.GetConsoleMode(stdout, ctypes.byref(mode)):
-                return False
-            atexit.register(kernel.SetConsoleMode, stdout, mode.value)
-            return bool(kernel.SetConsoleMode(stdout, mode.value | virtual_terminal))
-        return True
-
-    def size(self) -> tuple[int, int]:
-        """Return the usable columns and rows. A file counts as 80 by 24, so that it diffs alike."""
-        from shutil import get_terminal_size
-
-        columns, rows = get_terminal_size() if self._out.isatty() else (80, 24)
-        return columns - 1, rows - 1  # some terminals wrap at the last column; Enter takes a row
-
-    def paint(self, text: str, colour: str) -> str:
-        """Return `text` in `colour`, where colour is allowed."""
-        return f"\x1b[{self.COLOURS[colour]}m{text}\x1b[0m" if self._coloured else text
-
-    def turn_page(self) -> None:
-        """Push all that is on the screen into the scrollback, leaving no gap there."""
-        if self.live:
-            self._out.write("\n" * self.size()[1])
-
-    def show(self, lines: list[str], notes: list[str]) -> None:
-        """Show the picture `lines` in place of the last, with `notes` under it."""
-        if self.live:
-            self._out.write("\x1b[H" + "\x1b[K\n".join([*lines, *notes, "\x1b[J"]))
-        else:
-            news = notes if lines == self._shown else ["", *lines, *notes]
-            self._out.write("\n".join([*news, ""]))
-        self._shown = lines
-
-    def pause(self, seconds: float) -> None:
-        """Leave the picture up for `seconds`, if someone is watching."""
-        if self.live:
-            self._out.flush()
-            time.sleep(seconds)
+COLOURS = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33}  # and their escape codes
 
 
-class Place(namedtuple("Place", "title funds bet cards total status")):
-    """What there is to draw for one seat."""
-
-    title: str  # its name, marked if it is its turn
-    funds: str  # its money
-    bet: str  # its bet
-    cards: Sequence[Card | None]  # its cards, with None for one that is face down
-    total: str  # what they count
-    status: str  # its record, its last move, or its result and the reason
+def paint(text: str, colour: str) -> str:
+    """Return `text` in `colour`. A screen without colours takes them out again."""
+    return f"\x1b[{COLOURS[colour]}m{text}\x1b[0m"
 
 
 class Picture:
     """A game as it stands, drawn as lines of text."""
 
-    BOX_WIDTH = 60  # the narrowest window in which cards are drawn as boxes
-    BOX_MARGIN = 19  # the columns left of the boxes: enough that changing funds do not shift them
-    CARD_ROOM = 18  # the columns kept for a row's cards: enough for most hands
+    def __init__(self, game: Game, width: int) -> None:
+        """Draw `game` in `width` columns."""
+        self._game, self._width = game, width
 
-    def __init__(self, style: Style, screen: Screen) -> None:
-        """Draw the game that `style` is following, for `screen`."""
-        self.active: Seat | None = None  # whose turn it is
-        self.moves: dict[Seat, str] = {}  # the last move of each seat that has bet in this game
-        self._style = style  # knows the names, the outcomes and the width
-        self._game = style.game  # what is drawn
-        self._paint = screen.paint  # colours a piece of text
+    def lines(self, height: int) -> list[str]:
+        """Draw boxes if they fit `height`, else rows, else only the dealer and the seat in play."""
+        game, heading = self._game, self._heading()
+        seats, height = [game.dealer, *game.seats], height - len(heading)
+        if 3 * len(seats) <= height:
+            boxes = self._boxes(seats)
+            if max(map(width_of, boxes)) <= self._width:
+                return heading + boxes
+        if game.turn and (len(seats) > height or len(self._rows(seats)) > height):
+            seats = list(dict.fromkeys([game.dealer, game.turn]))
+        return heading + self._rows(seats)
 
-    def heading(self) -> list[str]:
-        """Return the lines that name the rules and the game."""
-        rules, shoe, width = self._game.rules, self._game.shoe, self._style.width
-        title, game = self._paint(" Blackjack", "bold"), f" game {self._game.number:,}"
-        facts = [
-            counted(shoe.decks, "deck") if isinstance(shoe, Shoe) else "cards 1 to 11",
-            f"dealer stands on {rules.dealer_stands_on}",
-            "wins pay 1:1" if rules.betting else "no bets",
-        ]
-        first, *rest = fold([title, *facts], width - len(game), indent=" ", gap=" · ")
-        return [pad(first, width - len(game)) + game, *rest]
+    def _heading(self) -> list[str]:
+        """Name the rules and the game."""
+        game, number = self._game, f" game {self._game.number:,}"
+        cards = "cards 1 to 11" if game.rules.endless else counted(game.shoe.decks, "deck")
+        room = self._width - len(number)
+        title = fold([paint("Blackjack", "bold"), cards, *house_rules(game.rules)], room, " · ")[0]
+        return [pad(title, room) + number, ""]
 
-    def seats(self, seats: Sequence[Seat], height: int) -> list[str]:
-        """Draw the dealer and `seats` in the handsomest way that fits the width and `height`."""
-        places = [self._place(seat) for seat in (self._game.dealer, *seats)]
-        layouts = [self._rows(places, self.CARD_ROOM), self._rows(places, 0), self._folded(places)]
-        if 3 * len(places) <= height and self._style.width >= self.BOX_WIDTH:
-            layouts.insert(0, self._boxes(places))
-        for layout in layouts:
-            lines = [line.rstrip() for line in layout]
-            if max(map(width_of, lines)) <= self._style.width:
-                break
-        return lines
-
-    def _boxes(self, places: list[Place]) -> Iterator[str]:
-        """Draw each of `places` on three rows, with its cards side by side."""
-        margin = max(
-            self.BOX_MARGIN, *[width_of(f"{title}  {funds}  ") for title, funds, *_ in places]
-        )
-        for title, funds, bet, cards, total, status in places:
-            faces = "".join([f"│{self._face(card, 3)}│" for card in cards])
-            yield pad(f"{title}  {funds}", margin) + "┌───┐" * len(cards)
-            yield pad(f"   {bet} ", margin) + "  ".join(filter(None, [faces, total, status]))
-            yield " " * margin + "└───┘" * len(cards)
-
-    def _rows(self, places: list[Place], card_room: int) -> Iterator[str]:
-        """Draw each of `places` on one row. Spare `card_room` keeps the columns from shifting."""
+    def _boxes(self, seats: list[Seat]) -> list[str]:
+        """Draw each of `seats` on three rows, with its cards side by side."""
         rows = []
-        for title, funds, bet, cards, total, status in places:
-            faces = pad(" ".join(map(self._face, cards)), card_room)
-            points = pad(total, len("soft 17") if card_room else 0)
-            rows.append([title, pad(funds, len("-$100")), bet, faces, points, status])
-        yield from grid(rows, "<<<<<<", UNLIMITED_WIDTH)
+        for seat in seats:
+            name, kind, funds, bet, total = self._labels(seat)
+            faces = [f"│{face}│" for face in self._faces(seat, 3)]
+            state = "  ".join(filter(None, ["".join(faces), total, self._status(seat)]))
+            rows.append([pad(f"{name}  {funds}", 16), "┌───┐" * len(faces)])
+            rows += [[f"  {kind or bet}", state], [f"  {kind and bet}", "└───┘" * len(faces)]]
+        return grid(rows, "<<", sys.maxsize)
 
-    def _folded(self, places: list[Place]) -> Iterator[str]:
-        """Draw each of `places` without columns, on as many rows as it takes."""
-        width, indent = self._style.width, " " * 5
-        for title, funds, bet, cards, total, status in places:
-            ending = [status] if width_of(status) <= width - len(indent) else status.split()
-            pieces = [title, funds, bet, *map(self._face, cards), total and f"= {total}", *ending]
-            yield from fold(filter(None, pieces), width, indent)
+    def _rows(self, seats: list[Seat]) -> list[str]:
+        """Draw each of `seats` on one row, or on more where the window is too narrow for it."""
+        rows = []
+        for seat in seats:
+            name, kind, funds, bet, total = self._labels(seat)
+            state = ", ".join(filter(None, ["" if seat.outcome else bet, self._status(seat)]))
+            faces = pad(" ".join(self._faces(seat, 0)), 15 if self._width > 70 else 0)
+            rows.append([f"{name} {kind}".rstrip(), funds, faces, total, state])
+        return wrap(grid(rows, "<><><", self._width), self._width)
 
-    def _face(self, card: Card | None, size: int = 0) -> str:
-        """Write `card`, or a card's back, in at least `size` columns."""
-        if card is None:
-            return self._paint("▒" * (size or 2), "dim")
-        face = card.rank.ljust(size - 1) + SUITS[card.suit] if card.suit else card.rank.center(size)
-        return self._paint(face, "red") if card.suit in ("H", "D") else face
+    def _labels(self, seat: Seat) -> tuple[str, str, str, str, str]:
+        """Write the name, kind, funds, bet and total of `seat`; those that it lacks are empty."""
+        name = printable(seat.name)
+        return (
+            paint(f"▶ {name}", "bold") if seat is self._game.turn else f"  {name}",
+            paint(f"({printable(seat.kind)})", "dim") if seat.player.is_bot else "",
+            dollars(seat.funds) if self._game.rules.betting else "",
+            f"bet {dollars(seat.bet)}" if seat.bet else "",
+            total_of(seat.hand) if len(seat.hand) > 1 else "",
+        )
 
-    def _place(self, seat: Seat) -> Place:
-        """Describe `seat` as it is now."""
-        game, name, hand = self._game, self._style.names[seat], seat.hand
-        title = self._paint(f" ▶ {name}", "bold") if seat is self.active else f"   {name}"
-        funds = dollars(seat.funds) if game.rules.betting else ""
-        bet = f"bet {dollars(seat.bet)}" if seat in self.moves and seat.bet else ""
-        if seat is not game.dealer and seat not in self.moves and not seat.funds:
-            return Place(title, funds, "", (), "", self._paint("out of funds", "dim"))
-        if not (game.cards_out or self._style.outcomes):
-            return Place(title, funds, bet, (), "", self._standing(seat))
-        if len(hand.cards) == 1:
-            return Place(title, funds, bet, (*hand.cards, None), "", "")
-        total = f"soft {hand.total}" if hand.soft and hand.total < BEST_TOTAL else str(hand.total)
-        status = "bust" if hand.total > BEST_TOTAL else self.moves.get(seat, "")
-        if outcome := self._style.outcomes.get(seat):
-            status = self._result(seat, outcome)
-        return Place(title, funds, bet, hand.cards, total, status)
+    @staticmethod
+    def _faces(seat: Seat, size: int) -> list[str]:
+        """Write the cards at `seat`, each in `size` columns or more, and any that is face down."""
+        faces = []
+        for card in seat.hand:
+            suited = card.rank.ljust(size - 1) + SUITS.get(card.suit, "")
+            face = suited if card.suit else card.rank.center(size)
+            faces.append(paint(face, "red") if card.suit in ("H", "D") else face)
+        return [*faces, paint("▒" * (size or 2), "dim")] if len(faces) == 1 else faces
 
-    def _standing(self, seat: Seat) -> str:
-        """Say how `seat` has done so far, if it has played."""
-        history = self._style.histories.get(seat)
-        if not (history and history.record.games):
-            return ""
-        return self._paint(f"won {history.record.wins:,}, lost {history.record.losses:,}", "dim")
+    def _status(self, seat: Seat) -> str:
+        """Say how things stand for `seat`."""
+        if seat.outcome:
+            return self._result(seat, seat.outcome)
+        if seat.hand.total > BEST_TOTAL:
+            return "bust"
+        if seat.stands or seat.hand.total == BEST_TOTAL:
+            return "stands"
+        is_out = self._game.rules.betting and seat.funds <= 0 and seat is not self._game.dealer
+        return paint("out of funds", "dim") if is_out else ""
 
-    def _result(self, seat: Seat, outcome: Outcome) -> str:
+    def _result(self, seat: Seat, outcome: str) -> str:
         """Say what `outcome` brings `seat`, and why."""
         low, high = sorted([seat.hand.total, self._game.dealer.hand.total])
         if outcome in (BLACKJACK, BUST):
-            reason = outcome.name
+            reason = outcome
         elif high > BEST_TOTAL:
             reason = "dealer busts"
         else:
-            tie = "ties" if outcome is DRAW else "only ties"
-            reason = f"{high} {'beats' if high > low else tie} {low}"
-        verbs = {1: ("wins", "green"), 0: ("draws", "yellow"), -1: ("loses", "red")}
-        verb, colour = verbs[outcome.payout]
-        amount = f" {dollars(seat.bet)}" if seat.bet * outcome.payout else ""
-        return self._paint(f"{verb}{amount}: {reason}", colour)
+            verb = "beats" if high > low else "only ties" if seat.gain < 0 else "ties"
+            reason = f"{high} {verb} {low}"
+        amount = f" {dollars(abs(seat.gain))}" if seat.bet else ""
+        if seat.gain > 0:
+            return paint(f"wins{amount}: {reason}", "green")
+        return paint(f"loses{amount}: {reason}", "red") if seat.gain else f"draws: {reason}"
+
+
+def obeys_escapes(stream: TextIO, undo: ExitStack) -> bool:
+    """Say whether escape codes work at `stream`. Windows is asked to obey until `undo` closes."""
+    if not is_terminal(stream) or os.environ.get("TERM") == "dumb":
+        return False
+    if sys.platform == "win32":
+        from ctypes import byref, c_ulong, c_void_p, windll
+
+        kernel, mode, virtual_terminal = windll.kernel32, c_ulong(), 4
+        console = c_void_p(kernel.GetStdHandle(-11))
+        if not kernel.GetConsoleMode(console, byref(mode)):
+            return False
+        undo.callback(kernel.SetConsoleMode, console, mode.value)
+        return bool(kernel.SetConsoleMode(console, mode.value | virtual_terminal))
+    return True
+
+
+class Disturbed(Exception):
+    """The window has been resized, or has shown something else, while a prompt was up."""
+
+
+class Screen:
+    """A terminal's window, redrawn from its top. Where that cannot be done, pictures follow on."""
+
+    def __init__(self, out: TextIO, undo: ExitStack) -> None:
+        """Draw on `out`, with whatever it is capable of, until `undo` closes."""
+        self.live = obeys_escapes(out, undo)  # whether a picture can replace the last
+        self._asking = False  # whether a prompt is up, which a disturbance must renew
+        self.printed = ""  # the end of what players have printed, which a picture would cover
+        self._out = out
+        self._shown: list[str] = []  # the last picture
+        if self.live:  # stand in for the streams that players print to
+            undo.enter_context(redirect_stdout(self))
+            if is_terminal(sys.stderr):
+                undo.enter_context(redirect_stderr(self))
+            for name in {"SIGWINCH", "SIGCONT"} & vars(signal).keys():
+                number = getattr(signal, name)
+                before = signal.signal(number, self._disturb)
+                undo.callback(signal.signal, number, before or signal.SIG_DFL)
+
+    @contextmanager
+    def open_to_disturbance(self) -> Iterator[None]:
+        """Let a resize, or a return from the background, raise Disturbed once meanwhile."""
+        self._asking = True
+        try:
+            yield
+        finally:
+            self._asking = False
+
+    def _disturb(self, *signal_and_frame: object) -> None:
+        """Break off the prompt that is up, if one is; `signal_and_frame` do not matter."""
+        if self._asking:
+            self._asking = False
+            raise Disturbed
+
+    def write(self, text: str) -> int:
+        """Show a player's `text` now, and keep it for the next picture."""
+        self.printed = (self.printed + text)[-2000:]
+        return self._out.write(text)
+
+    def __getattr__(self, name: str) -> Any:
+        """Leave `name`, and all else that a stream does, to the real one."""
+        return getattr(self._out, name)
+
+    def turn_page(self) -> None:
+        """Push all that is on the screen into the scrollback, leaving no gap there."""
+        if self.live:
+            self._out.write("\n" * window_size(self._out)[1])
+
+    def show(self, picture: list[str], notes: list[str]) -> None:
+        """Show `picture` in place of the last, with `notes` under it. A tall one comes once."""
+        is_news, self._shown = picture != self._shown, picture
+        if self.live and (is_news or len(picture) < window_size(self._out)[1]):
+            text = "\x1b[H" + "\x1b[K\n".join([*picture, *notes, "\x1b[J"])
+        else:
+            text = "\n".join(["", *picture, *notes, ""] if is_news else [*notes, ""])
+        if not self.live or os.environ.get("NO_COLOR"):
+            text = re.sub(COLOUR_CODE, "", text)
+        self._out.write(text)
 
 
 class TableStyle(Style):
-    """The whole table at a glance, redrawn as the game goes."""
+    """The whole table at a glance, redrawn as the game goes.
 
-    BEAT = 0.7  # the seconds for which a move stays up before the next
-    SPARE_ROWS = 3  # the rows under the table that are kept for the odds and remarks
-    WELCOME = (  # what a newcomer needs to know
-        AIM,
-        "Type h to hit (take a card), s to stand, help for more, q to leave.",
-    )
+    Each pause takes a share of the patience that is left, and each answer renews the patience, so
+    that no wait between two prompts is long.
+    """
 
-    def table_opened(self, game: Game) -> None:
-        """Prepare to draw `game`, and greet any newcomer."""
-        super().table_opened(game)
-        people = any(seat.kind == HUMAN for seat in game.seats)
-        self._screen = Screen(self.console.out)  # where the table is drawn
-        self._picture = Picture(self, self._screen)  # draws it
-        self._places = {seat: n for n, seat in enumerate(game.seats)}  # for finding a seat
-        # How much of each pause to take: a long run that needs nobody hurries.
-        self._pace = 1 if people else min(1, 10 / (self.display.games or 1))
-        self._on_page = False  # whether the table is up and still to be redrawn
-        self._unread = False  # whether the last game's result still needs time on the screen
-        # What stays under the table until the next answer.
-        self._notes = (
-            [*self.WELCOME] if people else ["Bots are playing. Ctrl-C leaves at any time."]
-        )
+    PATIENCE = 3.0  # the seconds of pauses between two prompts, at most
+    QUIET = 0.5  # once Enter has skipped the pauses, the seconds without it before a prompt
+    SPARE_ROWS = 4  # the rows kept under the table, so that it seldom has to change its layout
+    by_default = True
+
+    def take_over(self, undo: ExitStack) -> None:
+        """Take the screen until `undo` closes."""
+        self._screen = Screen(self.console.out, undo)  # where the table is drawn
+        self._notes: list[str] = []  # what stays under the table until the next answer
         self._remarks: list[str] = []  # what has been said in this game
         self._odds: list[str] = []  # the line of odds, while a move is being asked for
-        self.width = self._screen.size()[0]
+        self._patience = self.PATIENCE  # the seconds that pauses may still take
+        self._skipping = False  # whether Enter has been pressed in a pause since the last prompt
+        self._unshown = False  # whether a game has ended and has not been drawn so
+
+    @property
+    def width(self) -> int:  # type: ignore[override]
+        """The columns that the window has now."""
+        return window_size(self.console.out)[0]
 
     def shuffled(self) -> None:
-        """Keep the news for the game that follows."""
-        if self.game.number:
-            self._notes.append("The cards are shuffled.")
+        """Keep the news for the game that follows. A long listing goes above its page."""
         super().shuffled()
-        if self.display.show_shoe and self._screen.live:  # the listing is about to scroll away
-            listing = self.shoe_listing()
-            self._notes += listing if len(listing) <= 5 else ["Scroll up for the shoe's order."]
+        if len(self._notes) > 5 and self._screen.live:
+            super().say(*self._notes)
+            self._notes = ["Scroll up for the shoe's order."]
+        if self.game.number:
+            self._notes.insert(0, "The cards are shuffled.")
 
     def game_started(self) -> None:
-        """Clear the table, once the last result has been up for long enough."""
-        super().game_started()
-        if self._unread:
-            self._screen.pause(3 * self.BEAT * self._pace)
+        """Begin a new page, and greet a newcomer. Bots alone share 30 seconds among their games."""
         self._screen.turn_page()
-        self._on_page, self._remarks, self._picture.moves = True, [], {}
-
-    def bet_placed(self, seat: Seat) -> None:
-        """Note that `seat` is in the game."""
-        self._picture.moves[seat] = ""
+        self._remarks, seats = [], self.game.seats
+        people = any(s.player.is_person and (s.funds or not self.game.rules.betting) for s in seats)
+        if not people:
+            self._patience = min(self.PATIENCE, 30 / (self.options.games or 1))
+        if people and self.game.number == 1:
+            self.say(AIM, "Type h to hit (take a card), s to stand, help for more, q to leave.")
 
     def hands_dealt(self, seats: list[Seat]) -> None:
         """Hear what is said about the opening hands of `seats`."""
-        self._picture.moves = dict.fromkeys(seats, "")
         for seat in seats:
-            if said := self.opening_remarks(seat):
-                self._remarks += said
-                self._linger(seat, beats=2)
+            self._remarks += self.opening_remarks(seat)
 
     def decided(self, seat: Seat, hit: bool) -> None:
-        """Show whether `seat` chose to `hit`."""
-        self._picture.moves[seat], self._odds = "hits" if hit else "stands", []
-        if seat.kind != HUMAN:
+        """Hold the picture for a bot's move."""
+        self._odds = []
+        super().decided(seat, hit)
+        if seat.player.is_bot:
             self._linger(seat)
 
     def card_drawn(self, seat: Seat) -> None:
-        """Show the new card at `seat`, unless a move or a result is about to."""
-        said, done = self.remark(seat, seat.hand), seat.hand.total == BEST_TOTAL
-        self._picture.moves[seat] = "stands" if done else ""
-        self._remarks += said
-        if said or done or seat is self.game.dealer:
-            self._linger(seat, beats=2 if said else 1)
+        """Hold the picture for the dealer's card, and for one that ends a turn unasked."""
+        self._remarks += self.remark(seat, seat.hand)
+        if seat is self.game.dealer or seat.hand.total >= BEST_TOTAL:
+            self._linger(seat)
 
     def hidden_card_shown(self) -> None:
-        """Show the dealer's two cards."""
+        """Hold the picture for the dealer's two cards."""
         self._linger(self.game.dealer)
 
-    def settled(self, seat: Seat, outcome: Outcome) -> None:
-        """Show a blackjack or a bust at once. Other results appear together."""
-        super().settled(seat, outcome)
-        if outcome in (BLACKJACK, BUST):
+    def settled(self, seat: Seat) -> None:
+        """Hold the picture for a blackjack. Other results appear with the next one."""
+        super().settled(seat)
+        if seat.outcome == BLACKJACK:
             self._linger(seat)
 
     def game_ended(self) -> None:
-        """Leave the whole table on the screen, for the scrollback."""
-        self._picture.active, self._on_page, self._unread = None, False, True
-        self._draw()
-        self._notes = []
+        """Hold the results, unless a question or the end of the run is about to."""
+        self._unshown = True
+        if self.game.number < (self.options.games or 0):
+            self._draw()
+            self._wait(2 / 3)
+            self._notes, self._screen.printed = [], ""
 
     def game_abandoned(self) -> None:
-        """Say that the game is off, and show any funds."""
-        self._on_page = False
-        super().game_abandoned()
+        """Say that the game is off."""
+        self._odds, self._unshown = [], True
+        self.say(
+            "You left this game" + (": open bets are returned." * self.game.rules.betting or ".")
+        )
+
+    def out_of_funds(self) -> None:
+        """Say why the run ends, under the last picture."""
+        super().out_of_funds()
+        self._unshown = True
 
     def close(self) -> None:
-        """End with the summary, asked for or not, below whatever is on the screen."""
-        self._on_page = False
-        self.say("", *self.summary())
+        """Leave the last game on the screen, and below it the summary of a longer run."""
+        if self._unshown:
+            self._draw()
+        if self.options.summary or (self.wants("summary") and self.game.number > 1):
+            super().say("", *wrap(self.summary(), self.width))
+        wait_for_enter(0)  # what was typed ahead is not meant for the shell either
+
+    def label(self, seat: Seat) -> str:
+        """Name `seat`, and a bot's kind."""
+        return printable(f"{seat.name} ({seat.kind})" if seat.player.is_bot else seat.name)
 
     def say(self, *lines: str) -> None:
-        """Show `lines`: under the table until the next answer, if that is still being redrawn."""
-        if self._on_page and self._screen.live:
-            self._notes += lines
-        else:
-            super().say(*self._wrapped(lines))
+        """Keep `lines` under the table until the next answer."""
+        self._notes += lines
 
-    def before_bet(self, seat: Seat) -> None:
-        """Mark `seat`."""
-        self._picture.active = seat
+    def say_odds(self, seat: Seat) -> None:
+        """Keep the odds for `seat` under the table until it has moved."""
+        bust, low, middle, high = self.game.table.odds(seat.hand)
+        least, most = (1, 11) if self.game.rules.endless else (2, "A")
+        kinds = f"low {least}-6: {low:.0%}, middle 7-9: {middle:.0%}, high 10-{most}: {high:.0%}"
+        self._odds = [f"Next card busts {bust:.0%} ({kinds})"]
 
-    def before_move(self, seat: Seat, odds: Odds) -> None:
-        """Mark `seat`, and put its `odds` above the prompt."""
-        self._picture.active, self._odds = seat, [f"Next card: {odds_report(odds, 0)}"]
+    def say_hint(self, seat: Seat) -> None:
+        """Say what the better move and the other are worth to `seat`."""
+        hint = self.game.table.hint(seat.hand)
+        worse, better = sorted([hint.hit, hint.stand])
+        first, second = ("wins" if gain > 0 else "loses" for gain in (better, worse))
+        other = "standing" if hint.move == "hit" else "hitting"
+        other += "" if first == second else f" {second}"
+        advice = f"{hint.move.title()}: it {first} {worth(better, seat.bet)} on average"
+        self.say(f"{advice}, and {other} {worth(worse, seat.bet)}.")
 
     def ask(self, prompt: str) -> str:
-        """Show `prompt` under the table, and return the answer."""
-        lines = self._wrapped(self._odds) + self._wrapped([prompt], room=len(" stand"))
-        if self._on_page:
-            self._draw(len(lines))
-        if not self.console.keyboard:  # a script would answer before anyone could look
-            self._screen.pause(self.BEAT * (3 if self._notes else 1))
-        answer = super().ask("\n".join(lines) + " ")
-        self._notes, self._unread = [], False
-        if self._screen.live:  # an answer that was typed ahead leaves the prompt's line open
-            self.console.out.write("\r\x1b[K")
-        return answer
+        """Show `prompt` under the table, and return an answer that was typed after it appeared."""
+        if width_of(f"{prompt}stand") > self.width:
+            prompt = re.sub(r" \([^(]*>>> $", " >>> ", prompt)
+        try:
+            while True:
+                with suppress(Disturbed), self._screen.open_to_disturbance():
+                    self._draw()
+                    self._await_quiet()
+                    return super().ask(prompt)
+        finally:
+            self._notes, self._screen.printed, self._patience = [], "", self.PATIENCE
 
-    def bet_prompt(self, seat: Seat) -> str:
-        """Ask `seat` for a bet, offering its last one."""
-        repeatable = self.console.keyboard and 0 < seat.bet <= seat.funds
-        again = f", Enter for {seat.bet:,}" if repeatable else ""
-        return f"{self.names[seat]}, your bet? (1 to {seat.funds:,}{again}) >>>"
+    def bet_prompt(self, seat: Seat, last: int = 0) -> str:
+        """Ask `seat` for a bet, offering its `last` one."""
+        again = f", Enter for {last:,}" if self.console.live and 0 < last <= seat.funds else ""
+        return f"{printable(seat.name)}, your bet? (1 to {seat.funds:,}{again}) >>> "
 
     def move_prompt(self, seat: Seat) -> str:
         """Ask `seat` for a move."""
-        return f"{self.names[seat]}, hit or stand? (h, s, hint, help) >>>"
+        if self.wants("odds"):
+            self.say_odds(seat)
+        return f"{printable(seat.name)}, hit or stand? (h, s, hint, help) >>> "
 
     def again_prompt(self) -> str:
         """Offer another game."""
-        return "Another game? (Enter or y, n, stats) >>>"
+        return "Another game? (Enter or y, n, stats) >>> "
 
-    def _linger(self, seat: Seat, beats: int = 1) -> None:
-        """Mark `seat` and hold the picture for `beats`, or less if many others are waiting."""
-        self._picture.active = seat
-        crowd = 1 if seat is self.game.dealer else max(1, len(self.game.seats) / 5)
-        seconds = beats * self.BEAT * self._pace / crowd
-        if self._screen.live and seconds > 0.02:  # anything briefer would be a flicker
+    def _linger(self, seat: Seat) -> None:
+        """Hold the picture for `seat`: the dealer and people get longer than the bots together."""
+        share = 1 / (3 * len(self.game.seats) + 3) if seat.player.is_bot else 1 / 4
+        if self._screen.live and share * self._patience > 0.03 and not self._skipping:
             self._draw()
-            self._screen.pause(seconds)
+            self._wait(share)
 
-    def _draw(self, prompt_rows: int = 1) -> None:
-        """Draw the table and all that goes under it, leaving `prompt_rows` free."""
-        self.width, height = self._screen.size()
-        heading, notes = self._picture.heading(), self._wrapped(self._notes)
-        height -= len(heading) + 2
-        table = self._table(height - max(self.SPARE_ROWS + 1, len(notes) + prompt_rows))
-        remarks = self._wrapped(self._remarks)
-        room = height - len(table) - len(notes) - prompt_rows
-        if self._on_page:  # the latest remarks that fit; the finished game has them all
-            del remarks[: max(0, len(remarks) - room)]
-            if room < 0:  # notes too long for the window scroll off its top, and the cards stay
-                heading, notes = [*heading, *notes], []
-        self._screen.show([*heading, "", *table, "", *remarks], notes)
+    def _wait(self, share: float) -> None:
+        """Spend a `share` of the patience that is left, if someone is watching."""
+        if self._screen.live and not self._skipping:
+            self.console.out.flush()
+            self._skipping = wait_for_enter(share * self._patience)
+            self._patience *= 1 - share
 
-    def _table(self, height: int) -> list[str]:
-        """Draw the seats in `height` rows: in a crowd, those near the play until the game ends."""
-        seats, active = self.game.seats, self._picture.active
-        if not self._on_page:
-            return self._picture.seats(seats, height)
-        for shown in range(max(1, min(len(seats), height)), 0, -1):
-            start = self._places.get(active, 0) // shown * shown if active else 0
-            near = seats[start : start + shown]
-            lines = self._picture.seats(near, height if shown == len(seats) else 0)
-            if shown < len(seats):
-                lines.append(f"   seats {start + 1:,} to {start + len(near):,} of {len(seats):,}")
-            if len(lines) <= height:
-                break
-        return lines
+    def _await_quiet(self) -> None:
+        """Drop all that has been typed. Someone who is pressing Enter to hurry must stop first."""
+        if not self.console.live:
+            self._wait(1 / 3)  # a script would answer before anyone could look
+        self.console.out.flush()
+        while wait_for_enter(self.QUIET if self._skipping else 0):
+            self._skipping = True
+        self._skipping = False
 
-    def _wrapped(self, texts: Iterable[str], room: int = 0) -> list[str]:
-        """Return `texts` as lines that fit the window with `room` to spare."""
-        width = self.width - room
-        return [
-            line for text in texts for line in fold(f" {text}".rstrip().split(" "), width, "   ")
-        ]
+    def _draw(self) -> None:
+        """Draw the table in the room that the notes leave, and the latest remarks in any over."""
+        width, height = window_size(self.console.out)
+        printed = map(printable, self._screen.printed.expandtabs().splitlines())
+        notes = wrap([*printed, *self._odds, *self._notes], width)
+        picture = Picture(self.game, width).lines(height - 2 - max(self.SPARE_ROWS - 1, len(notes)))
+        remarks, room = wrap(self._remarks, width), height - 2 - len(picture) - len(notes)
+        self._screen.show([*picture, "", *remarks[max(0, len(remarks) - room) :]], notes)
+        self._unshown = False
 
 
 STYLES = {"plain": PlainStyle, "table": TableStyle, "json": JsonStyle}  # what --style offers
@@ -2375,385 +3067,420 @@ STYLES = {"plain": PlainStyle, "table": TableStyle, "json": JsonStyle}  # what -
 # ==== Terminal: people ============================================================================
 
 
-class Dialogue:
-    """Puts questions until they are answered, and serves the commands that any prompt takes."""
+class Question:
+    """One question to a person, put until it is answered. It serves the commands of any prompt."""
 
-    HELP = (  # follows a line about the question at hand
-        AIM,
-        "odds, hint: the next card's chances, and the better move (on your turn)",
-        "count, stats: the unseen cards, and each seat's record",
-        "quit: leave; open bets are returned",
-    )
+    MOST_REFUSALS = 100  # this many in a row show that a script has lost its place
 
-    def __init__(self, style: Style) -> None:
-        """Talk through `style`."""
-        self.style = style  # shows the questions and the replies
+    def __init__(self, style: Style, prompt: str, advice: str) -> None:
+        """Ask `prompt` through `style`; `advice` says what would do as an answer."""
+        self._style, self._console = style, style.console
+        self._prompt, self._advice = prompt, advice
+        self._answer = ""  # the latest, as it was typed
+        self._refusals = 0  # how many there have been
 
-    def ask(self, prompt: str, advice: str, understand: Callable[[str], Choice | None]) -> Choice:
-        """Ask `prompt` until `understand` finds a choice in an answer; `advice` says what would do.
-
-        `understand` gets the answer in lower case. It refuses one by raising BlackjackError, and
-        returns None for one that it has served without ending the question.
-        """
-        refusals = 0
+    def ask(self) -> str:
+        """Return the next answer that is no general command, in lower case."""
         while True:
-            answer = self.style.ask(prompt)
-            if self._serve(answer.lower(), advice):
-                continue
             try:
-                choice = understand(answer.lower())
-            except BlackjackError as fault:
-                refusals += 1
-                self._refuse(answer, str(fault), advice, refusals)
+                self._answer = self._style.ask(self._prompt)
+            except KeyboardInterrupt:
+                self._console.record("quit")
+                raise
+            word = self._answer.lower()
+            if word in ("q", "quit", "exit"):
+                self.accept()
+                raise Quit
+            if word in ("?", "help"):
+                self._style.say(f"Now: {self._advice}.", *help_report(self._style.game.rules))
+            elif word == "count":
+                self._style.say(*count_report(self._style.game))
+            elif word == "stats":
+                self._style.say(*self._style.summary())
+            elif word == "chart":
+                self._style.say_chart()
             else:
-                if choice is not None:
-                    return choice
+                return word
+            self.accept()
 
-    def _serve(self, word: str, advice: str) -> bool:
-        """Carry out `word` and return True, if it is a command; `advice` begins the help."""
-        if word in ("q", "quit", "exit"):
-            raise Quit
-        if word in ("?", "help"):
-            self.style.say(f"Now: {advice}.", *self.HELP)
-        elif word == "count":
-            self.style.say(*count_report(self.style.game))
-        elif word == "stats":
-            self.style.say(*self.style.summary())
-        else:
-            return False
-        return True
+    def accept(self, enter_means: object = "") -> None:
+        """Take the latest answer as good; if it was only Enter, it stands for `enter_means`."""
+        self._console.record(self._answer or str(enter_means))
 
-    def _refuse(self, answer: str, fault: str, advice: str, refusals: int) -> None:
-        """Explain the `fault` in `answer`, with `advice`. Too many `refusals` end a script."""
-        console = self.style.console
+    def refuse(self, fault: str) -> None:
+        """Explain the `fault` in the latest answer. Too many refusals end a script."""
+        answer, line = self._answer, f"line {self._console.line_number}"
         if answer.lower().startswith(("double", "split", "insurance", "surrender")):
             fault = "these rules have no doubling, splitting, insurance or surrender"
         elif answer.lower() in ("odds", "hint"):
             fault = "it needs a hand to play"
         elif len(answer.removeprefix("$").split()) > 1:
             fault = "give one answer a line, with no spaces in it"
-        message = f"{quoted(answer) if answer else 'Enter'}: {fault}; {advice}"
-        if console.strict:
-            raise BlackjackError(f"line {console.line_number}: {message}")
-        self.style.say(f"! {message}.")
-        if refusals == MOST_REFUSALS and not console.keyboard:
-            raise BlackjackError(
-                f"line {console.line_number}: {refusals} refusals in a row: check the script"
-            )
-
-    def another_game(self) -> bool:
-        """Ask whether to play on."""
-
-        def understand(word: str) -> bool:
-            if word not in ("", "y", "yes", "n", "no"):
-                raise BlackjackError("it is neither yes nor no")
-            return not word.startswith("n")
-
-        return self.ask(self.style.again_prompt(), "type y to play on or n to stop", understand)
+        message = f"{quoted(answer) if answer else 'Enter'}: {fault}; {self._advice}"
+        if self._console.strict:
+            raise BlackjackError(f"{line}: {message}")
+        self._style.say(f"! {message}.")
+        self._refusals += 1
+        if self._refusals == self.MOST_REFUSALS and not self._console.live:
+            raise BlackjackError(f"{line}: {self._refusals} refusals in a row: check the script")
 
 
 class HumanPlayer(Player):
     """A person, or the script that stands in for one."""
 
-    def __init__(self, dialogue: Dialogue, place: int) -> None:
-        """Answer through `dialogue` for the seat at `place`, counting from 0."""
-        self._dialogue = dialogue
-        self._place = place
+    is_bot, is_person = False, True
 
-    @property
-    def _seat(self) -> Seat:
-        """The seat that the prompts name."""
-        return self._dialogue.style.game.seats[self._place]
+    def __init__(self, style: Style, name: str, funds: int) -> None:
+        """Take a seat under `name` with `funds`, and answer through `style`."""
+        self.seat = Seat(name, "human", self, funds)  # what the prompts are about
+        self._style = style
+        self._last_bet = 0  # what Enter repeats
 
     def bet(self, funds: int) -> int:
         """Ask for a bet from 1 to `funds`."""
+        prompt = self._style.bet_prompt(self.seat, self._last_bet)
+        question = Question(self._style, prompt, f"type a bet up to {funds}, or max")
+        while True:
+            word = question.ask()
+            try:
+                self._last_bet = legal_bet(self._amount(word, funds), funds)
+            except BlackjackError as fault:
+                question.refuse(str(fault))
+            else:
+                question.accept(self._last_bet)
+                return self._last_bet
 
-        def understand(word: str) -> int:
-            if word in ("max", "all"):
-                return funds
-            if not word and not self._seat.bet:
-                raise BlackjackError("there is no last bet to repeat")
-            return legal_bet(whole_number(word) if word else self._seat.bet, funds)
-
-        self._dialogue.style.before_bet(self._seat)
-        prompt = self._dialogue.style.bet_prompt(self._seat)
-        return self._dialogue.ask(prompt, f"type a bet up to {funds}, or max", understand)
+    def _amount(self, word: str, funds: int) -> int:
+        """Return the bet that `word` means for someone with `funds`."""
+        if word in ("max", "all"):
+            return funds
+        if not word and not self._last_bet:
+            raise BlackjackError("there is no last bet to repeat")
+        return whole_number(word) if word else self._last_bet
 
     def wants_card(self, hand: Hand, table: Table) -> bool:
-        """Ask whether to hit `hand`, giving the odds or the hint from `table` on request."""
-        style, seat = self._dialogue.style, self._seat
-
-        def understand(word: str) -> bool | None:
-            if word in ("h", "hit", "s", "stand", "stay", "pass"):
-                return word.startswith("h")
-            if word == "odds":
-                style.say_odds(seat, table.odds(hand))
-            elif word == "hint":
-                move, hit, stand = table.hint(hand)
-                returns = f"hit {hit:.4f}, stand {stand:.4f}".replace("-0.0000", "0.0000")
-                style.say(f"{style.names[seat]}: hint: {move} (expected return: {returns})")
+        """Ask whether to hit, giving the odds or the hint on request."""
+        prompt = self._style.move_prompt(self.seat)
+        question = Question(self._style, prompt, "type h to hit (take a card) or s to stand")
+        replies = {"odds": self._style.say_odds, "hint": self._style.say_hint}
+        while (word := question.ask()) not in ("h", "hit", "s", "stand", "stay", "pass"):
+            if word in replies:
+                question.accept()
+                replies[word](self.seat)
             else:
-                raise BlackjackError("it is not a move")
-            return None
+                question.refuse("it is not a move")
+        question.accept()
+        return word in ("h", "hit")
 
-        style.before_move(seat, table.odds(hand))
-        advice = "type h to hit (take a card) or s to stand"
-        return self._dialogue.ask(style.move_prompt(seat), advice, understand)
+
+def ask_another_game(style: Style) -> bool:
+    """Ask through `style` whether to play on."""
+    question = Question(style, style.again_prompt(), "type y to play on or n to stop")
+    while (word := question.ask()) not in ("", "y", "yes", "n", "no"):
+        question.refuse("it is neither yes nor no")
+    question.accept("y")
+    return word not in ("n", "no")
 
 
 # ==== Command line ================================================================================
 
+HUMAN = "human"  # the kind of a seat that a person plays
 MOST_SEATS = 10_000  # the limit on seats in all
 SEATS_PER_DECK = 10  # few enough that the reserve always fits in the shoe
 LARGEST = 10**12  # the limit on funds, bets and numbers of games
-KINDS = (HUMAN, *PLAYERS)  # what --seats offers by name
-
-# Each option under its heading: its flags, its help, and what its value may be, if it has one.
-OPTIONS: dict[str, list[tuple[str, str, Any]]] = {
-    "the table": [
-        ("-p --players", "human seats (1; at most 10 a deck)", (1, MOST_SEATS)),
-        ("--seats", "or kinds in order: human,even,Ann=human", "LIST"),
-        ("-d --decks", "decks in the shoe (1; at most 1,000)", (1, 1000)),
-        ("--rules", f"{', '.join(RULES)} (casino)", RULES),
-        ("--funds", "each seat's starting funds (100)", (1, LARGEST)),
-        ("--bet", "every seat bets N, unasked", (1, LARGEST)),
-        ("--games", "stop after N games, unasked", (1, LARGEST)),
-        ("-a --auto", "play N games without input", (0, LARGEST)),
-    ],
-    "scripts and output": [
-        ("--seed", "fix the shuffles", (0, None)),
-        ("--cards", 'deal these first: "S:A 10h K"', "LIST"),
-        ("--order", "the same, as the numbers that -s prints", "LIST"),
-        ("--strict", "stop at a refused or unread answer", None),
-        ("--style", f"{', '.join(STYLES)} (table at a terminal)", STYLES),
-        ("-s --show-shoe", "print the order after every shuffle", None),
-        ("--odds", "print the next card's odds before each decision", None),
-        ("--summary", "print each seat's record at the end", None),
-    ],
-    "comparing players": [
-        ("--simulate", "estimate returns from N silent games", (1, LARGEST)),
-        ("--jobs", "in N processes (as many as pay)", (1, 256)),
-        ("--exact", "work out returns with no sampling", None),
-    ],
-}
 EXAMPLES = """\
 examples:
   python blackjack.py -p 3 -d 2          (or /p:3 /d:2; also /s and /a:20)
   python blackjack.py --seed 1 --strict < script.txt
-  python blackjack.py --seats auto,basic,bold.py:Bold --simulate 100000"""  # ends the help
+  python blackjack.py --seats basic bold.py class/*.py --simulate 20000"""  # ends the help
 
 
-class Options:
-    """The command line, as OPTIONS explains it. An instance holds only what was given."""
-
-    players, decks, funds = 1, 1, 100
-    auto = games = simulate = 0
-    rules, style = CASINO.name, ""
-    show_shoe = odds = summary = strict = exact = False
-    seats: str | None = None
-    cards: str | None = None
-    order: str | None = None
-    bet: int | None = None
-    seed: int | None = None
-    jobs: int | None = None
-
-
-class Parser(argparse.ArgumentParser):
-    """Reads the command line, in the assignment's slash forms too."""
-
-    def __init__(self) -> None:
-        """Declare the options."""
-        super().__init__(
-            usage="python blackjack.py [options] [-h | --help | /?] [--version]",
-            formatter_class=partial(argparse.RawTextHelpFormatter, max_help_position=25, width=80),
-            add_help=False,
-            allow_abbrev=False,  # an abbreviation would break when a later option shared it
-        )
-        version = f"blackjack {__version__}"
-        self.add_argument("-h", "--help", action="help", help=argparse.SUPPRESS)
-        self.add_argument("--version", action="version", version=version, help=argparse.SUPPRESS)
-        self._takes_value: list[str] = []  # the flags that a value follows
-        for heading, options in OPTIONS.items():
-            group = self.add_argument_group(heading)
-            for flags, text, value in options:
-                declare = partial(group.add_argument, *flags.split(), help=text)
-                if value is None:
-                    declare(action="store_true")
-                    continue
-                self._takes_value += flags.split()
-                if isinstance(value, tuple):
-                    declare(metavar="N", type=partial(read_number, flags.split()[0], value))
-                elif isinstance(value, dict):
-                    declare(metavar="NAME", type=str.lower, choices=value)
-                else:
-                    declare(metavar=value)
-
-    def read(self, words: Sequence[str]) -> Options:
-        """Return the options that `words` give."""
-        dashed = [
-            word if word.startswith("-") or before in self._takes_value else self._dashed(word)
-            for before, word in zip(["", *words], words)
-        ]
-        return self.parse_args(dashed, Options())
-
-    @staticmethod
-    def _dashed(word: str) -> str:
-        """Return the usual form of `word` if it is a slash option, even one mangled by Git Bash."""
-        if match := re.fullmatch(r"(?i)(?:/(?=.$)|(?=.:/))([pdash?])(?::/)?", word):  # /s or S:/
-            return "-" + match[1].lower().replace("?", "h")
-        if match := re.fullmatch(r"(?i)(?:/|(?=.:))([pda])(?:[:=]|(?=\d))(.+)", word):  # /p:3 p:3
-            return f"-{match[1].lower()}={match[2]}"
-        return word
-
-    def format_help(self) -> str:
-        """Return the help, which ends with the kinds of player and some examples."""
-        self.epilog = "\n".join([*fold(["kinds:", *KINDS, "FILE:CLASS"], 79, "  "), EXAMPLES])
-        return super().format_help()
-
-    def error(self, message: str) -> NoReturn:
-        """Refuse the command line with `message`, and without a screen of usage."""
-        raise BlackjackError(f"{message} (--help lists the options)")
-
-
-def read_number(flag: str, limits: tuple[int, int | None], text: str) -> int:
-    """Read `text`, given with `flag`, as a whole number within `limits`; None is no limit."""
-    least, most = limits
+def read_number(text: str, least: int = 1, most: int | None = LARGEST) -> int:
+    """Read `text` as a whole number from `least` to `most`; None is no limit."""
     try:
         number = whole_number(text)
         if number < least or (most and number > most):
             raise BlackjackError("it is out of range")
     except BlackjackError as fault:
         wanted = f"give a whole number from {least}" + (f" to {most:,}" if most else "")
-        raise BlackjackError(f"{flag} {quoted(text)}: {fault}; {wanted}") from None
+        raise argparse.ArgumentTypeError(f"{quoted(text)}: {fault}; {wanted}") from None
     return number
 
 
-def refuse_ignored(options: Options, rules: Rules, people: bool) -> None:
-    """Refuse any of `options` that would have no effect, given the `rules` and any `people`."""
-    given = {name for name in vars(options) if name != "auto" or options.auto}  # -a 0 is off
-    for_play = "auto games funds show_shoe cards order odds summary strict"
+class Parser(argparse.ArgumentParser):
+    """Reads the command line, in the assignment's slash forms too. An option not given is None."""
+
+    def __init__(self) -> None:
+        """Declare the options."""
+        kinds = fold(["kinds:", HUMAN, *PLAYERS, "FILE.py", "FILE.py:CLASS"], 79)
+        super().__init__(
+            usage="python blackjack.py [options] [-h | --help | /?] [--version]",
+            epilog="\n".join([*kinds, EXAMPLES]),
+            formatter_class=partial(argparse.RawTextHelpFormatter, max_help_position=27, width=80),
+            add_help=False,
+            allow_abbrev=False,  # an abbreviation would break when a later option shared it
+        )
+        version = f"blackjack {__version__}"
+        self.add_argument("-h", "--help", action="help", help=argparse.SUPPRESS)
+        self.add_argument("--version", action="version", version=version, help=argparse.SUPPRESS)
+
+        def number(least: int = 1, most: int | None = LARGEST) -> dict[str, Any]:
+            """Declare a value from `least` to `most`."""
+            return {"metavar": "N", "type": partial(read_number, least=least, most=most)}
+
+        def name(choices: Iterable[str]) -> dict[str, Any]:
+            """Declare a value that is one of `choices`."""
+            return {"metavar": "NAME", "type": str.lower, "choices": choices}
+
+        add = self.add_argument_group("the table").add_argument
+        add("-p", "--players", **number(1, MOST_SEATS), help="human seats (1; at most 10 a deck)")
+        add("--seats", nargs="+", metavar="KIND", help="or kinds in order: human,even,Ann=human")
+        add("-d", "--decks", **number(1, 1000), help="decks in the shoe (1; at most 1,000)")
+        add("--rules", **name(RULES), default="casino", help=f"{', '.join(RULES)} (casino)")
+        add("--funds", **number(), help="each seat's starting funds (100)")
+        add("--bet", **number(), help="every seat bets N, unasked")
+        add("--games", **number(), help="stop after N games, unasked")
+        add("-a", "--auto", **number(0), help="play N games without input")
+
+        add = self.add_argument_group("scripts and output").add_argument
+        add("--seed", **number(0, None), help="fix the shuffles")
+        add("--cards", metavar="LIST", help='deal these first: "S:A 10h K"')
+        add("--order", metavar="LIST", help="the same, as the numbers that -s prints")
+        add("--record", metavar="FILE", help="save the run as a script")
+        add("--strict", action="store_true", help="stop at a refused or unread answer")
+        add("--style", **name(STYLES), help=f"{', '.join(STYLES)} (table at a terminal)")
+        add("-s", "--show-shoe", action="store_true", help="print the order after every shuffle")
+        add("--odds", action=argparse.BooleanOptionalAction, help="give the next card's odds")
+        add("--coach", action=argparse.BooleanOptionalAction, help="price each mistake")
+        add("--summary", action=argparse.BooleanOptionalAction, help="end with each seat's record")
+
+        add = self.add_argument_group("comparing players").add_argument
+        add("--simulate", **number(), help="rank the seats on the same N deals")
+        add("--exact", action="store_true", help="rank them with no sampling")
+        add("--chart", action="store_true", help="show how each one plays")
+        add("--jobs", **number(1, 256), help="use N cores (all)")
+
+    def read(self, words: Sequence[str]) -> Namespace:
+        """Return the options that `words` give."""
+        flags = {flag: action for action in self._actions for flag in action.option_strings}
+        dashed = [
+            word if before in flags and flags[before].nargs != 0 else self._dashed(word)
+            for before, word in zip(["", *words], words)
+        ]
+        options, unknown = self.parse_known_args(dashed)
+        if unknown:
+            from difflib import get_close_matches
+
+            near = get_close_matches(unknown[0].partition("=")[0].lower(), flags, 1, 0.7)
+            self.error(f"unknown option {unknown[0]}" + "".join(f": try {flag}" for flag in near))
+        for name, value in vars(options).items():
+            if value in ([], "--", ["--"]):  # each version of argparse has its way with --name=--
+                self.error(f"argument --{name}: expected a value")
+        return options
+
+    @staticmethod
+    def _dashed(word: str) -> str:
+        """Return the usual form of `word` if it is a slash option, even one mangled by Git Bash."""
+        if match := re.fullmatch(r"(?i)(?:/(?=.$)|(?=.:/))([pdash?])(?::/)?", word):  # /s or S:/
+            return "-" + match[1].lower().replace("?", "h")
+        match = re.fullmatch(r"(?i)(?:/|(?=.:))([pda])(?:[:=]|(?=\d))([^/\\]+)", word)  # /p:3 p:3
+        return f"-{match[1].lower()}={match[2]}" if match and ".py" not in word else word
+
+    def error(self, message: str) -> NoReturn:
+        """Refuse the command line with `message`, and without a screen of usage."""
+        raise BlackjackError(f"{message} (--help lists the options)")
+
+
+def refuse_ignored(options: Namespace, people: bool) -> None:
+    """Refuse any of `options` that would have no effect, given whether `people` play."""
+    given = {name for name, value in vars(options).items() if value or value == ""}
+    given |= {"seed"} if options.seed == 0 else set()
+    for_play = "auto games funds show_shoe cards order odds coach summary strict record"
     for applies, reason, names in (
-        ("seats" in given, "with --seats", "players"),
-        ("cards" in given, "with --cards", "order"),
-        ("exact" in given, "with --exact", f"{for_play} simulate jobs seed bet"),
-        ("simulate" in given, "with --simulate", for_play),
-        ("simulate" not in given, "without --simulate", "jobs"),
-        ("auto" in given, "with -a", "games"),
-        (rules.endless, "under rules with no deck", "decks show_shoe order"),
-        (not rules.betting, "under rules with no bets", "bet funds"),
-        (not people, "when no person is playing", "odds"),
+        (options.seats, "with --seats", "players"),
+        (options.cards, "with --cards", "order"),
+        (options.chart, "with --chart", f"{for_play} simulate seed bet exact"),
+        (options.exact, "with --exact", f"{for_play} simulate seed bet"),
+        (options.simulate, "with --simulate", for_play),
+        (not is_comparison(options), "without --simulate, --exact or --chart", "jobs"),
+        (options.auto, "with -a", "games"),
+        (RULES[options.rules].endless, "under rules with no deck", "decks show_shoe order"),
+        (not RULES[options.rules].betting, "under rules with no bets", "bet funds"),
+        (not people, "when no person is playing", "odds coach"),
     ):
         if applies and (ignored := given.intersection(names.split())):
             flag = "--" + min(ignored).replace("_", "-")
             raise BlackjackError(f"{flag} has no effect {reason}: leave it out")
 
 
-def read_seats(options: Options) -> list[tuple[str, str]]:
-    """Return the name and kind of each seat that `options` ask for."""
-    entries = [HUMAN] * options.players if options.seats is None else options.seats.split(",")
+def is_comparison(options: Namespace) -> bool:
+    """Say whether `options` ask for players to be measured, and not for a game."""
+    return bool(options.simulate or options.exact or options.chart)
+
+
+def read_kinds(text: str) -> list[str]:
+    """Return the kinds of player that `text` names: one, or one for each file that it matches."""
+    known, (path, name) = [HUMAN, *PLAYERS], split_class(text)
+    if text in known or text.lower() in known:
+        return [text if text in known else text.lower()]
+    if re.search(r"[*?[]", path) and not os.path.isfile(path):
+        from glob import glob
+
+        if paths := sorted(glob(path)):
+            return [f"{path}:{name}" if name else path for path in paths]
+        raise BlackjackError(f"--seats: no file matches {path}")
+    if name or path.lower().endswith(".py"):
+        return [text]
+    cure = f"use {', '.join(known)} or FILE.py, or write {text or 'NAME'}=human for a person"
+    raise BlackjackError(f"--seats: unknown player {text!r}: {cure}")
+
+
+def read_seats(options: Namespace) -> dict[str, str]:
+    """Return the kind of each seat that `options` ask for, by its name."""
+    entries: list[tuple[str | None, str]] = []
+    for word in options.seats or [HUMAN] * (options.players or 1):
+        if word.endswith(".py") and os.path.isfile(word):  # its name may hold a comma
+            entries.append((None, word))
+            continue
+        for entry in word.strip(", ").split(","):
+            name, text = entry.split("=", 1) if "=" in entry else (None, entry)
+            entries += [(name, kind) for kind in read_kinds(text.strip())]
     if len(entries) > MOST_SEATS:
         raise BlackjackError(f"--seats: the list is too long: give at most {MOST_SEATS:,}")
+    unattended = options.auto or is_comparison(options)
+    person = "basic" if options.chart else "auto" if unattended else HUMAN
     seats = {}
-    for number, entry in enumerate(entries, 1):
-        name, kind = map(str.strip, entry.split("=", 1) if "=" in entry else (f"P{number}", entry))
+    for number, (name, kind) in enumerate(entries, 1):
+        name = f"P{number}" if name is None else name.strip()
         if not name or name in seats or name.lower() == "dealer":
             raise BlackjackError(f"--seats: the name {name!r} is taken or empty: choose another")
-        if kind.lower() in KINDS:
-            kind = kind.lower()
-        elif re.fullmatch(r".+:\w+", kind):
-            find_player(kind)  # so that a faulty file is refused along with the other options
-        else:
-            cure = "add :CLASS" if kind.endswith(".py") else f"use {', '.join(KINDS)} or FILE:CLASS"
-            raise BlackjackError(f"--seats: unknown player {kind!r}: {cure}")
-        unattended = options.auto or options.simulate or options.exact
-        seats[name] = "auto" if kind == HUMAN and unattended else kind
-    return list(seats.items())
+        seats[name] = person if kind == HUMAN else kind
+    return seats
 
 
-def read_card(text: str) -> tuple[str, str]:
-    """Return the rank and the suit, if it has one, of the card written `text`."""
+def read_card(text: str) -> Card:
+    """Return the card written `text`, with no suit if none is given."""
     letters = str.maketrans("".join(SUITS.values()), "".join(SUITS), "\ufe0f")  # an emoji's mark
     word = text.upper().translate(letters).replace("T", "10")
     match = re.fullmatch(r"(?:([SHDC]):?)?(10|[2-9AJQK])(?(1)|([SHDC]?))", word)  # S:A, AS or A
     if not match:
         raise BlackjackError(f"--cards: {quoted(text)} is not a card: write S:A, AS, 10h, K or 7")
-    return match[2], match[1] or match[3]
+    return Card(match[2], match[1] or match[3])
 
 
 def number_cards(words: list[str], decks: int) -> list[int]:
     """Give each card in `words` the lowest free number in `decks` that fits, suited ones first."""
     cards = [read_card(word) for word in words]
-    fitting: dict[tuple[str, str], list[int]] = defaultdict(list)
+    fitting: dict[Card, deque[int]] = defaultdict(deque)
     for number, card in enumerate(DECK * decks):
-        fitting[card.rank, card.suit].append(number)
-        fitting[card.rank, ""].append(number)
-    untried = {card: iter(numbers) for card, numbers in fitting.items()}
+        fitting[card].append(number)
+        fitting[Card(card.rank)].append(number)
     places: dict[int, int] = {}  # where in the list each number that is taken goes
-    for place in sorted(range(len(cards)), key=lambda place: not cards[place][1]):
-        free = next((number for number in untried[cards[place]] if number not in places), None)
-        if free is None:
-            raise BlackjackError(
-                f"--cards: the shoe has no more of {words[place]}: add decks with -d"
-            )
-        places[free] = place
+    for place in sorted(range(len(cards)), key=lambda place: not cards[place].suit):
+        free = fitting[cards[place]]
+        while free and free[0] in places:
+            free.popleft()
+        if not free:
+            raise BlackjackError(f"--cards: the shoe has no more {words[place]}: add decks with -d")
+        places[free[0]] = place
     return sorted(places, key=places.__getitem__)
 
 
-def read_top(options: Options, rules: Rules) -> list[int]:
-    """Return the numbers of the cards that `options` put on top of the shoe, under `rules`."""
+def read_top(options: Namespace, setup: Setup) -> list[int]:
+    """Return the numbers of the cards that `options` put on top of the shoe of `setup`."""
     flag, text = ("--cards", options.cards) if options.order is None else ("--order", options.order)
-    if text is None:
-        return []
-    words = text.replace(",", " ").split()
-    if not words:
+    words = (text or "").replace(",", " ").split()
+    if text is not None and not words:
         raise BlackjackError(f"{flag}: the list is empty: name some cards, or leave it out")
-    if rules.endless:
-        return [read_number(flag, (1, len(NUMBER_CARDS)), word) for word in words]
-    if options.order is None:
-        return number_cards(words, options.decks)
-    numbers = [read_number(flag, (0, len(DECK) * options.decks - 1), word) for word in words]
-    for number, following in pairwise(sorted(numbers)):
-        if number == following:
+    try:
+        if setup.rules.endless:
+            return [read_number(word, 1, len(NUMBER_CARDS)) for word in words]
+        if options.cards:
+            return number_cards(words, setup.decks)
+        numbers = [read_number(word, 0, len(DECK) * setup.decks - 1) for word in words]
+    except argparse.ArgumentTypeError as fault:
+        raise BlackjackError(f"{flag}: {fault}") from None
+    for number, count in Counter(numbers).items():
+        if count > 1:
             raise BlackjackError(f"--order: the shoe has one card numbered {number}: list it once")
     return numbers
 
 
-def read_setup(options: Options) -> Setup:
-    """Return the table that `options` describe, or refuse it."""
-    rules, seats, seed = RULES[options.rules], read_seats(options), options.seed
-    refuse_ignored(options, rules, people=any(kind == HUMAN for _, kind in seats))
-    if not (rules.endless or options.exact) and len(seats) > SEATS_PER_DECK * options.decks:
-        needed = ceil(len(seats) / SEATS_PER_DECK)
-        raise BlackjackError(f"{len(seats):,} seats need {needed:,} decks or more: use -d {needed}")
-    top = read_top(options, rules)
-    if seed is None:
-        seed = 0 if top or options.exact else Random().randrange(1, 10**9)
-    return Setup(
-        rules,
-        seats,
-        options.decks,
-        seed,
-        options.funds,
-        credit=0,
-        fixed_bet=options.bet,
-        top=top,
-        keep_top=options.order is None,  # --order may list a whole shoe
-    )
+class StackedShoe(Shoe):
+    """A shoe whose first cards have been chosen."""
+
+    def __init__(self, decks: int, points: int, seed: str, top: list[int], keep: bool) -> None:
+        """Put the numbers in `top` first; `keep` forbids a shuffle until they have been dealt."""
+        super().__init__(decks, points, seed)
+        self._top, self._keep = top, keep
+
+    def _random_order(self) -> list[int]:
+        """Shuffle as any shoe does, and the first time move the chosen cards to the top."""
+        if self._keep and self.shuffles == 1 and len(self.order) - len(self) < len(self._top):
+            raise BlackjackError("a shuffle would throw away undealt --cards: add decks with -d")
+        order = super()._random_order()
+        return order if self.shuffles else list(dict.fromkeys([*self._top, *order]))
 
 
-def run_games(options: Options, setup: Setup, out: TextIO) -> None:
-    """Play at the table `setup`, writing to `out` in the way that `options` ask."""
-    games = options.auto or options.games or setup.rules.games
-    console = Console(sys.stdin, out, options.strict)
-    chosen = STYLES[options.style or ("table" if console.keyboard and out.isatty() else "plain")]
-    if chosen is PlainStyle and not setup.rules.betting:
-        chosen = NoBetsStyle
-    display = Display(options.show_shoe, options.odds, options.summary, options.auto > 0, games)
-    style = chosen(console, display)
-    dialogue = Dialogue(style)
-    game = setup.new_game(style, partial(HumanPlayer, dialogue))
+def new_shoe(options: Namespace, setup: Setup, seats: int) -> CardSource:
+    """Return the shoe for `seats` seats under `setup`, stacked as `options` ask."""
+    seed, top = f"{setup.seed}/0/shoe", read_top(options, setup)
+    if setup.rules.endless:
+        return EndlessShoe(seed, top)
+    if (needed := ceil(seats / SEATS_PER_DECK)) > setup.decks:
+        raise BlackjackError(f"{seats:,} seats need {needed:,} decks or more: use -d {needed}")
+    return StackedShoe(setup.decks, setup.rules.most_points(seats), seed, top, bool(options.cards))
+
+
+def start_recording(options: Namespace, seed: int) -> TextIO:
+    """Create the file that `options` name, and begin it with them and `seed`."""
+    import shlex
+
+    words = ["--seats", *options.seats] if options.seats else []
+    for name in ("players", "decks", "rules", "funds", "bet", "games", "auto", "cards", "order"):
+        if value := getattr(options, name):
+            words += [f"--{name}", " ".join(str(value).split())]
+    line = printable(f"# args: {shlex.join([*words, '--seed', str(seed)])}")
+    if len(line) > LONGEST_LINE:
+        raise BlackjackError(f"--record: the options would take over {LONGEST_LINE:,} characters")
     try:
-        game.play((lambda: game.number < games) if games else dialogue.another_game)
+        file = open(options.record, "x", 1, "utf-8", "backslashreplace", "\n")  # noqa: SIM115
+    except OSError as error:
+        raise BlackjackError(
+            f"--record {options.record}: {error.strerror}: choose another"
+        ) from None
+    print(line, file=file)
+    return file
+
+
+def open_table(options: Namespace, setup: Setup, seats: dict[str, str], undo: ExitStack) -> Style:
+    """Set up a game of `seats` as `options` and `setup` describe, until `undo` closes."""
+    game = Game(setup.rules, new_shoe(options, setup, len(seats)), setup.fixed_bet)
+    watched = is_terminal(sys.stdin) and is_terminal(sys.stdout) and not options.auto
+    chosen = STYLES[options.style or ("table" if watched else "plain")]
+    game.observer = style = chosen(game, Console(options.strict), options)
+    style.take_over(undo)
+    undo.callback(PlayerFile.switch_to, None)
+    undo.callback(random.setstate, random.getstate())
+    random.seed(f"{setup.seed}/module")  # for the players that use it
+    funds, open_file = (options.funds or 100) if setup.rules.betting else 0, cache(PlayerFile)
+    for place, (name, kind) in enumerate(seats.items()):
+        if kind == HUMAN:
+            game.seats.append(HumanPlayer(style, name, funds).seat)
+        else:
+            player = Kind(kind, open_file).new_player(game.table, f"{setup.seed}/0/{place}")
+            game.seats.append(Seat(name, kind, player, funds))
+    if options.record is not None:
+        style.console.recording = undo.enter_context(start_recording(options, setup.seed))
+    options.games = options.auto or options.games or setup.rules.games
+    return style
+
+
+def play(style: Style) -> int:
+    """Play the game that `style` shows until the run ends, and return the exit status."""
+    game, games = style.game, style.options.games
+    try:
+        game.play(lambda: game.number < games if games else ask_another_game(style))
     except (Quit, EndOfInput, KeyboardInterrupt) as ending:
         failed = game.cards_out and isinstance(ending, EndOfInput)
         game.abandon()
@@ -2761,42 +3488,104 @@ def run_games(options: Options, setup: Setup, out: TextIO) -> None:
             style.close()
             raise
     style.close()
-    out.flush()
-    console.finish()
+    style.console.out.flush()
+    style.console.finish()
+    return 0
 
 
-def run_simulation(options: Options, setup: Setup, out: TextIO) -> None:
-    """Simulate the table `setup`, and write to `out` the figures for the games that finish."""
-    simulation, progress = Simulation(setup, options.simulate), Progress(options.simulate)
-    report = simulation_json if options.style == "json" else simulation_report
+def compare(options: Namespace, setup: Setup, seats: dict[str, str]) -> int:
+    """Measure `seats` under `setup` as `options` ask, print the report, and return the status."""
+    shoe = "" if setup.rules.endless else f", {counted(setup.decks, 'deck')}"
+    setting = f"{options.rules} rules{shoe}"
+    measure: Measure
+    if options.simulate:
+        measure = Simulation(setup, options.simulate)
+        report = partial(simulation_report, setting=setting)
+    elif options.exact:
+        measure, report = ExactReturn(setup), partial(exact_report, setting=setting)
+    else:
+        measure, report = Chart(setup), partial(charts_report, rules=setup.rules)
+    kinds = map(Kind, dict.fromkeys(seats.values()))  # seats of one kind have the same figures
+    runner, progress = Runner(measure, kinds, options.jobs or os.cpu_count() or 1), Progress()
     try:
-        try:
-            simulation.run(options.jobs, progress.show)
-        finally:
-            progress.erase()
+        runner.run(progress.show)
     except KeyboardInterrupt:
-        print(report(setup, simulation.records), file=out)
-        raise
-    print(report(setup, simulation.records), file=out)
+        status = 130
+    else:
+        status = 2 if any(entry.out for entry in runner.entries) else 0
+    progress.erase()
+    found = runner.rows()
+    rows = [{"name": name, "kind": kind, **found[kind]} for name, kind in seats.items()]
+    ranked, out = [row for row in rows if "out" not in row], [row for row in rows if "out" in row]
+    for row in out:
+        to_stderr(f"{row['name']} is out: {row['out']}")
+    if options.style == "json":
+        print(comparison_json(rows, setup.seed if options.simulate else None))
+    elif ranked:
+        names = ", ".join(f"{row['name']} ({row['kind']})" for row in out)
+        print(*report(ranked), *[printable(f"Out: {names}")] * bool(out), sep="\n")
+    return status
 
 
-def run_exact(options: Options, setup: Setup, out: TextIO) -> None:
-    """Write to `out` the exact return of each seat in `setup`, in the style that `options` ask."""
-    kinds = dict.fromkeys(kind for _, kind in setup.seats)
-    returns = {kind: exact_return(kind, setup.rules, setup.decks) for kind in kinds}
-    print((exact_json if options.style == "json" else exact_report)(setup, returns), file=out)
+def comparison_json(rows: list[Row], seed: int | None) -> str:
+    """Write `rows` as JSON, after the verdict if they are from a simulation with a `seed`."""
+    best = [row["name"] for row in rows if not row.get("beaten", True)]
+    head = {"games": max(map(games_in, rows)), "seed": seed, "best": best}
+    seats = [
+        {key: round(v, 6) if type(v) is float else v for key, v in row.items() if key != "beaten"}
+        for row in rows
+    ]
+    return to_json(**({} if seed is None else head), seats=seats)
+
+
+def prepare(words: Sequence[str], undo: ExitStack) -> tuple[Callable[[], int], int]:
+    """Return the run that `words` ask for, set up until `undo` closes, and any seed it picked."""
+    options = Parser().read(words)
+    seats = read_seats(options)
+    refuse_ignored(options, people=HUMAN in seats.values())
+    needs_seed = options.seed is None and not (options.exact or options.chart)
+    picked = (
+        Random().randrange(1, 10**9) if needs_seed and not (options.cards or options.order) else 0
+    )
+    setup = Setup(RULES[options.rules], options.decks or 1, options.seed or picked, options.bet)
+    if is_comparison(options):
+        return partial(compare, options, setup, seats), picked
+    return partial(play, open_table(options, setup, seats, undo)), picked
 
 
 def prepare_streams() -> None:
-    """Make the standard streams UTF-8, with the same line ends on every platform."""
+    """Make the standard streams UTF-8, and make them wait when a pipe is full or empty."""
     sys.stdin, sys.stderr = sys.stdin or io.StringIO(), sys.stderr or io.StringIO()  # if closed
     if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(encoding="utf-8-sig", errors="surrogateescape", newline=None)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
-            # Even under `python -u`, a file or pipe is written in blocks; every prompt is flushed.
-            stream.reconfigure(write_through=stream is sys.stderr or stream.isatty())
+        with suppress(io.UnsupportedOperation):  # a stream that has been read stays as it is
+            sys.stdin.reconfigure(encoding="utf-8-sig", errors="surrogateescape", newline=None)
+    write_utf8(sys.stdout)
+    write_utf8(sys.stderr)
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        with suppress(AttributeError, OSError, ValueError):  # not every stream has a device
+            os.set_blocking(stream.fileno(), True)  # type: ignore[attr-defined, unused-ignore]
+
+
+class CtrlC:
+    """Raises KeyboardInterrupt as Python does, but takes presses in quick succession as one."""
+
+    def __init__(self) -> None:
+        """Take the place of Python's own handler, and of no other."""
+        self._pressed = 0.0  # when it last raised
+        if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+            with suppress(ValueError):  # only the main thread has signals
+                signal.signal(signal.SIGINT, self)
+
+    def __call__(self, *signal_and_frame: object) -> None:
+        """Hear a press; `signal_and_frame` do not matter."""
+        if time.monotonic() - self._pressed > 1:
+            self._pressed = time.monotonic()
+            raise KeyboardInterrupt
+
+    def retire(self) -> None:
+        """Give way to Python's handler, unless the next of several presses may be on its way."""
+        if not self._pressed and signal.getsignal(signal.SIGINT) is self:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def give_up(stream: TextIO) -> None:
@@ -2805,9 +3594,10 @@ def give_up(stream: TextIO) -> None:
 
 
 def to_stderr(message: object) -> None:
-    """Write `message` on stderr, if that can be done."""
+    """Write `message`, unless it is empty, on stderr, if that can be done."""
     try:
-        print(f"blackjack: {printable(str(message))}", file=sys.stderr, flush=True)
+        if str(message):
+            print(f"blackjack: {printable(str(message))}", file=sys.stderr, flush=True)
     except OSError:
         give_up(sys.stderr)
 
@@ -2815,32 +3605,24 @@ def to_stderr(message: object) -> None:
 def main(argv: Sequence[str] | None = None) -> int:
     """Run with the arguments `argv`, or else those of the process, and return the exit status."""
     prepare_streams()
-    status, picked_seed, out = 0, 0, sys.stdout
-    if out is None:
+    if sys.stdout is None:
         to_stderr("cannot write the output: stdout is closed")
         return 1
+    status = picked_seed = 0
     try:
-        try:
-            options = Parser().read(sys.argv[1:] if argv is None else argv)
-            if options.style == "json":
-                sys.stdout = sys.stderr  # for whatever a user's player prints
-            setup = read_setup(options)
-            picked_seed = setup.seed if options.seed is None else 0  # stacked cards have seed 0
-            run = run_exact if options.exact else run_simulation if options.simulate else run_games
-            run(options, setup, out)
-        finally:
-            sys.stdout = out
-            out.flush()
+        with ExitStack() as undo:
+            undo.callback(CtrlC().retire)
+            undo.callback(sys.stdout.flush)
+            run, picked_seed = prepare(sys.argv[1:] if argv is None else argv, undo)
+            status = run()
     except SystemExit:  # after --help or --version
         pass
-    except KeyboardInterrupt:
-        status = 130
-    except BlackjackError as error:
+    except (BlackjackError, KeyboardInterrupt) as error:
         to_stderr(error)
-        status = error.status
+        status = getattr(error, "status", 130)
     except OSError as error:
-        give_up(out)
-        if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows calls a broken pipe EINVAL
+        give_up(sys.stdout)
+        if error.errno not in PIPE_CLOSED:
             to_stderr(f"cannot write the output: {error.strerror}")
         return 1
     if picked_seed:
@@ -2849,5 +3631,5 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 if __name__ == "__main__":
-    gc.freeze()  # all of the above lasts until exit, so spare the collector from going through it
+    atexit.register(gc.freeze)  # nothing need be collected at exit, and a short run feels the wait
     sys.exit(main())

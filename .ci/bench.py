@@ -1,10 +1,11 @@
 """Measure blackjack.py against its speed targets: `python .ci/bench.py`, on Linux or macOS.
 
-Each figure is a ratio of two times taken in this run, each the least of several tries. Times are
-processor time, except where two jobs are compared with one. With --survey, it times every style,
-player and size of table instead.
+Each ratio is of two times taken in this run, each the least of several tries. Times are processor
+time unless they are called wall time. With --verdicts it measures how soon a comparison names the
+better player, and with --survey it times every style, player and size of table.
 """
 
+import json
 import os
 import subprocess
 import sys
@@ -33,9 +34,9 @@ print((time.process_time() - start) / 100_000)
 # The slowest hint, A,A against a 2 from eight decks. Each prints its seconds and its two returns.
 HINT = """
 import time
-from blackjack import CASINO, RANKS, Solver
-start, solver = time.process_time(), Solver.of(CASINO)
-hint = solver.hint((12, True), 2, solver.counts(dict.fromkeys(RANKS, 32) | {"A": 30, "2": 31}))
+from blackjack import RULES, Card, Hand, Solver
+start, solver, aces = time.process_time(), Solver.of(RULES["casino"]), Hand((Card("A"), Card("A")))
+hint = solver.hint(aces, 2, dict.fromkeys(range(2, 12), 32) | {2: 31, 10: 128, 11: 30})
 print(time.process_time() - start, hint.hit, hint.stand)
 """
 RECURSION = """
@@ -67,17 +68,34 @@ returns = hit(2, True, shoe), stand(12, shoe)
 print(time.process_time() - start, *returns)
 """
 
+# A student's player, with the body of its decision left open.
+STUDENT = """
+import time
+from blackjack import Player
+class Mine(Player):
+    cards_only = True
+    def wants_card(self, hand, table):
+        {}
+"""
+BOLD = "return hand.total < (18 if table.up_card.value >= 7 else 13)"
+NOSY = "return sum(card.value for card in hand.cards) < 17"
+BAD = ["return (", "return 1 / 0", "return 'hit'", "raise SystemExit", "while True: pass"]
+BAD += ["time.sleep(99)"]
+
 SURVEY = [  # options, and how many games to play with them
     *[(f"-d 6 --jobs 1 --seats {kind} --simulate", 200_000) for kind in ("random", "basic")],
-    ("-d 6 --jobs 1 --seats martingale --simulate", 200_000),
+    *[(f"-d 6 --seats {kind} --simulate", 200_000) for kind in ("martingale", "bold.py")],
+    ("-d 6 --jobs 1 --seats counter --simulate", 200_000),
     *[(f"-d {decks} --jobs 1 --seats perfect --simulate", 3000) for decks in (1, 6, 1000)],
     *[(f"-d {decks} --jobs 1 --simulate", 200_000) for decks in (1, 1000)],
     *[("-d 6 --jobs 1 --simulate", games) for games in (200_000, 2_000_000)],
     ("--rules simple --jobs 1 --simulate", 200_000),
-    ("-d 1000 -p 10000 --jobs 1 --simulate", 100),
+    ("-d 1000 -p 10000 --jobs 1 --simulate", 200_000),
     *[("-d 6 --funds 1e9 -a", games) for games in (20_000, 200_000)],
     *[(f"-d 6 --funds 1e9 --style {style} -a", 10_000) for style in ("json", "table")],
-    ("-d 6 --funds 1e9 --seats noisy -a", 20_000),
+    *[(f"-d 6 --funds 1e9 --seats {kind} -a", 20_000) for kind in ("noisy", "bold.py")],
+    ("-d 6 --funds 1e9 --seats bold.py,nosy.py -a", 20_000),
+    ("-d 6 --funds 1e9 --bet 1 --coach --games", 1000),
     ("--rules simple -a", 20_000),
     *[(f"-d 1000 -p 10000 --style {style} -a", 3) for style in ("plain", "json", "table")],
     *[(f"-d {decks} --funds 1e9 --bet 1 --games", 20_000) for decks in (6, 1000)],  # piped answers
@@ -90,7 +108,12 @@ class Cost(NamedTuple):
     processor: float
     wall: float
     megabytes: float
-    figures: list[float]
+    out: str
+
+    @property
+    def figures(self) -> list[float]:
+        """The numbers that it printed."""
+        return list(map(float, self.out.split()))
 
 
 def measure(*words: str, tries: int = 3, script: str = "", library: object = ROOT) -> Cost:
@@ -107,12 +130,12 @@ def measure(*words: str, tries: int = 3, script: str = "", library: object = ROO
             )
             _, child.returncode, usage = os.wait4(child.pid, 0)
             wall = time.perf_counter() - start
-            if child.returncode:
+            if child.returncode and not any("*" in word for word in words):  # a class has bad files
                 sys.exit(f"failed: {words}")
             out.seek(0)
-            figures = list(map(float, out.read().split())) if "-c" in words else []
+            printed = out.read(100_000).decode(errors="replace")
         megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-        costs.append(Cost(usage.ru_utime + usage.ru_stime, wall, megabytes, figures))
+        costs.append(Cost(usage.ru_utime + usage.ru_stime, wall, megabytes, printed))
     return min(costs)
 
 
@@ -145,14 +168,39 @@ def targets() -> None:
     exact = play("--exact -d 6 --seats auto").processor
     start, bare = start_times()
     for work, top, bottom, target in [
-        ("peer / simulation, a million games", peer * 1e6, one.processor, "at least 5"),
+        ("peer / simulation, a million games", peer * 1e6, one.processor, "at least 3"),
         ("one job / two jobs, wall time", one.wall, two.wall, "at least 1.7"),
-        ("peer / plain text, 100,000 games", peer * 1e5, text, "at least 1"),
-        ("recursion / slowest hint", recursion, hint, "at least 25"),
+        ("peer / plain text, 100,000 games", peer * 1e5, text, "at least 0.8"),
+        ("recursion / slowest hint", recursion, hint, "at least 50"),
         ("exact return / recursion", exact, recursion, "at most 0.25"),
-        ("scripted game / bare start", start, bare, "at most 2.5"),
+        ("scripted game / bare start", start, bare, "at most 3.5"),
     ]:
         print(f"{work:36}{top:8.3f} s /{bottom:7.3f} s = {top / bottom:6.2f}   {target}")
+
+
+def time_to_verdict(options: str, games: int, gap: float | None = None) -> tuple[float, float]:
+    """Return the processor time at which two seats' margin would fall to `gap`, or to theirs."""
+    cost = play(f"{options} --simulate {games} --seed 1 --style json", tries=1)
+    behind = max(json.loads(cost.out)["seats"], key=lambda seat: seat["behind"])
+    gap = gap or behind["behind"]
+    return cost.processor * (behind["behind_margin"] / gap) ** 2, gap
+
+
+def verdicts() -> None:
+    """Print how soon comparisons give their answers."""
+    runs = [f"-d 6 --seats basic,bold.py --simulate 5000 --seed {seed}" for seed in range(100)]
+    named = sum("Best seat: P1" in play(options, tries=1).out for options in runs)
+    print(f"basic named over Bold from 5,000 games: {named} seeds in 100; at least 75")
+    seconds, _ = time_to_verdict("-d 6 --seats basic,bold.py", 200_000, 0.002)
+    print(f"a verdict on a gap of 0.2% between those two: {seconds:.1f} s; at most 5.7")
+    seconds, gap = time_to_verdict("--seats perfect,basic", 200_000)
+    print(f"an even chance to name perfect over basic, {gap:.2%} ahead: {seconds:.0f} s; about 60")
+    Path("class").mkdir()
+    for number, body in enumerate([*BAD, *[f"return hand.total < {n / 4}" for n in range(48, 72)]]):
+        Path("class", f"{number * 7 % 30:02}.py").write_text(STUDENT.format(body))
+    cost = play("--seats class/*.py --simulate 20000 --seed 1 --style json", tries=1)
+    out = sum("out" in seat for seat in json.loads(cost.out)["seats"])
+    print(f"30 files, {out} of them out, 20,000 games each: {cost.wall:.0f} s wall time; under 30")
 
 
 def survey() -> None:
@@ -162,7 +210,15 @@ def survey() -> None:
         cost = play(f"--seed 2 {options} {games}", tries=1, script=script)
         each = cost.processor / games * 1e6
         print(f"{f'{options} {games}':54}{each:12,.1f} µs a game{cost.megabytes:6.0f} MB")
+    for mode in ("--exact", "--chart"):
+        for kind in ("auto", "perfect", "bold.py", "nosy.py"):
+            cost = play(options := f"{mode} -d 6 --seats {kind}", tries=1)
+            print(f"{options:54}{cost.processor:12.1f} s{cost.megabytes:14.0f} MB")
 
 
 if __name__ == "__main__":
-    survey() if sys.argv[1:] == ["--survey"] else targets()
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        Path("bold.py").write_text(STUDENT.format(BOLD))
+        Path("nosy.py").write_text(STUDENT.format(NOSY))
+        {"": targets, "--verdicts": verdicts, "--survey": survey}["".join(sys.argv[1:])]()

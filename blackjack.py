@@ -1714,8 +1714,8 @@ class Worker:
         """Carry out orders, each a range of units, until killed or the player is out."""
         from threading import Lock, Thread, get_ident
 
+        sys.stdout = sys.stderr = sys.__stderr__ or io.StringIO()  # a host's streams are its own
         write_utf8(sys.stderr)
-        sys.stdout = sys.stderr
         with suppress(OSError):
             os.dup2(2, 1)  # even what a player writes past sys.stdout stays out of the report
         self._sending = Lock()  # keeps the two threads' messages apart
@@ -1837,8 +1837,8 @@ class Job:
 
 
 @contextmanager
-def holding_ctrl_c() -> Iterator[None]:
-    """Keep Ctrl-C from the processes that start meanwhile: it is the runner that stops them."""
+def keyboard_withheld() -> Iterator[None]:
+    """Keep Ctrl-C and stdin from the processes that start meanwhile: both are the runner's."""
     if sys.platform == "win32":
         from ctypes import windll
 
@@ -1851,9 +1851,11 @@ def holding_ctrl_c() -> Iterator[None]:
             resource_tracker.ensure_running()  # as this starts, it lets Ctrl-C through again
         held = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         release = partial(signal.pthread_sigmask, signal.SIG_SETMASK, held)
+    stdin, sys.stdin = sys.stdin, io.StringIO()  # a new process would close an editor's own
     try:
         yield
     finally:
+        sys.stdin = stdin
         release()
 
 
@@ -1923,7 +1925,7 @@ class Runner:
     def _start(self, entry: Entry) -> bool:
         """Start a job for `entry` and say so, or else make do with the jobs that there are."""
         try:
-            with holding_ctrl_c():
+            with keyboard_withheld():
                 self._jobs.append(Job(self._measure, entry))
         except (OSError, EOFError) as error:
             if not self._jobs:

@@ -1698,6 +1698,15 @@ class Hosts(unittest.TestCase):
             launch("--simulate 9 --seed 1", program=program), run("--simulate 9 --seed 1")
         )
 
+    def test_jobs_leave_the_hosts_streams_alone(self):
+        code = "import io, os, sys\nclass Shell(io.StringIO):\n"
+        code += "    def close(self): os.write(2, b'closed')\n"
+        code += "    def write(self, text): os.write(2, b'wrote')\n"
+        code += "sys.stdin = sys.stderr = Shell(); Shell.__del__ = lambda self: None"
+        kind = player_file(self, "print('hello')\n" + STANDS)
+        result = launch(f"--simulate 9 --seed 1 --seats {kind}", program=program_after(code))
+        self.assertEqual((result.status, result.err), (0, "hello\n"))
+
     def test_main_can_be_called_again(self):
         code = "import blackjack as b\nfor _ in 'ab': b.main('--cards K,K,9,8 --games 1'.split())"
         result = launch("", b"7\ns\n8\ns\n", program=[sys.executable, "-c", code], cwd=HERE)
@@ -2126,7 +2135,7 @@ class WindowsConsole(unittest.TestCase):
                 self.assertEqual((bj.wait_for_enter(0), keys), (skipped, []))
 
     def test_jobs_start_deaf_to_ctrl_c(self):
-        with bj.holding_ctrl_c():
+        with bj.keyboard_withheld():
             self.kernel.SetConsoleCtrlHandler.assert_called_once_with(None, True)
         self.kernel.SetConsoleCtrlHandler.assert_called_with(None, False)
 

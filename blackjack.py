@@ -52,7 +52,8 @@ from math import ceil, floor, fsum, inf, perm, sqrt
 from random import Random
 from typing import Any, NamedTuple, NoReturn, TextIO
 
-__all__ = ["Card", "Hand", "Shoe", "Rules", "Table", "Player", "AutoPlayer", "Dealer", "Game"]
+__all__ = ["Card", "Hand", "Shoe", "Rules", "Table", "Seat", "Observer", "Game"]
+__all__ += ["Player", "Dealer", "AutoPlayer", "BasicPlayer"]
 __version__ = "2.0.0"
 
 
@@ -101,7 +102,7 @@ class Hand:
 
     __slots__ = ("_cards", "_soft", "_total")
 
-    def __init__(self, cards: tuple[Card, ...] = ()) -> None:
+    def __init__(self, cards: Sequence[Card] = ()) -> None:
         """Hold `cards`. An ace counts 11 unless that busts the hand."""
         total = high_aces = 0
         for card in cards:
@@ -111,7 +112,7 @@ class Hand:
         while total > BEST_TOTAL and high_aces:
             total -= 10
             high_aces -= 1
-        self._cards = cards
+        self._cards = tuple(cards)
         self._total = total
         self._soft = high_aces > 0
 
@@ -176,14 +177,16 @@ class Shoe(CardSource):
     """Decks shuffled together. The shoe lasts from game to game and never runs out inside one."""
 
     def __init__(self, decks: int, points: int, seed: str) -> None:
-        """Shuffle `decks` decks as `seed` decides, for games of at most `points` (an ace as 1)."""
+        """Await the first shuffle of `decks` decks by `seed`, for games of at most `points`."""
         lowest_first = sorted([1 if card.rank == "A" else card.value for card in DECK] * decks)
         enough = next(n for n, total in enumerate(accumulate(lowest_first), 1) if total >= points)
-        self.decks, self.reserve, self._undealt = decks, max(enough, len(lowest_first) // 4), []
+        self.reserve = max(enough, len(lowest_first) // 4)
+        self.decks = decks
+        self._undealt = []
         self.shuffles = 0  # how many there have been
         self._cards = DECK * decks  # every card, by number
         self._random = Random(seed)  # decides the shuffles
-        # The steps of a shuffle: a place to fill, and how many cards could fill it.
+        # The steps of a shuffle: a place to fill, and how many cards could (a float, for speed).
         self._steps = [(last, last + 1.0) for last in range(len(self._cards) - 1, 0, -1)]
         self._ranks = dict.fromkeys(RANKS, len(SUITS) * decks)  # the undealt cards, as last counted
         self._counted = 0  # how many cards had been dealt at that count
@@ -301,7 +304,10 @@ class TotalsRules(Rules):
 class SimpleRules(TotalsRules):
     """The second assignment: numbers for cards, no bets, one game, and a tie is no win."""
 
-    endless, betting, tie, games = True, False, LOSS, 1
+    endless = True
+    betting = False
+    tie = LOSS
+    games = 1
 
 
 RULES = {"casino": Rules(), "totals": TotalsRules(), "simple": SimpleRules()}  # for --rules
@@ -373,7 +379,8 @@ class Player(ABC):
     """Someone who decides what to bet and when to take a card. A subclass writes wants_card()."""
 
     cards_only = False  # set by each class that uses no chance or memory, to allow --exact
-    is_bot, is_person = True, False  # who makes its choices; the dealer has none to make
+    is_bot = True  # whether a program makes its choices; the dealer has none to make
+    is_person = False  # whether its choices are typed
     table: Table  # where it sits
     _seed: str | None = None  # where its chance comes from
 
@@ -549,6 +556,7 @@ PLAYERS: dict[str, type[Player]] = {  # the bots that --seats offers
 # ==== Game ========================================================================================
 
 NO_CARDS = Hand()  # what everyone holds before the deal
+SLACK = 1e-6  # added before a payment is rounded down, since a float makes 45 * 1.4 less than 63
 
 
 class Seat:
@@ -645,6 +653,7 @@ class Game:
 
     def _clear_table(self) -> None:
         """Take away the last game's cards, and shuffle if the shoe is low."""
+        self._hidden = None
         self.dealer.clear()
         for seat in self.seats:
             seat.clear()
@@ -725,7 +734,7 @@ class Game:
     def _settle(self, seat: Seat, outcome: str) -> None:
         """Pay or collect for the `outcome` at `seat`, in whole dollars rounded down."""
         seat.outcome = outcome
-        seat.gain = floor((seat.bet or 1) * self.rules.payout(outcome) + 1e-9)  # 45 * 1.4 < 63
+        seat.gain = floor((seat.bet or 1) * self.rules.payout(outcome) + SLACK)
         if self.rules.betting:
             seat.funds += seat.gain
             self.dealer.funds -= seat.gain
@@ -1163,7 +1172,6 @@ class Examiner(Player):
 # ==== Player files ================================================================================
 
 THIS_MODULE = sys.modules[__name__]  # what a student's `import blackjack` must find
-PIPE_CLOSED = (errno.EPIPE, errno.EINVAL)  # the reader has gone; Windows says the second
 METHODS = {  # what a student may define, and how
     "wants_card": "write wants_card(self, hand, table)",
     "bet": "write bet(self, funds), and find the table in self.table",
@@ -1234,6 +1242,7 @@ class PlayerFile:
         """Return the file's Player called `name`, or with no name its only one."""
         own = {key: c for key, c in self._classes.items() if c.__module__ == self.path}
         names = [key for key, c in own.items() if not inspect.isabstract(c)] or list(own)
+        names = [key for key in names if "Dealer" not in own or key not in globals()]  # in a copy
         if name in self._classes or (not name and len(names) == 1):
             return self._classes[name or names[0]]
         fault = f"no Player named {name}" if name else "several Players" if names else "no Player"
@@ -1246,20 +1255,23 @@ class PlayerFile:
         if self is not PlayerFile.current:
             self.switch_to(self)
         self.calls += 1
-        method = None
+        method, answered = None, False
         try:
             method = getattr(owner, name)
             if not callable(method):
-                raise BlackjackError(f"`{name}` must stay a method: rename your {method!r:.30}")
-            answer = method(*arguments)
+                raise BlackjackError(f"`{name}` must stay a method: keep {method!r:.30} elsewhere")
+            answer, answered = method(*arguments), True
             return vet(answer) if vet else answer
         except KeyboardInterrupt as error:
             raise KeyboardInterrupt(f"{self._place_of(error, method)}: interrupted") from None
+        except BrokenPipeError:
+            raise  # the player only printed after the reader had gone
         except BaseException as error:
-            if isinstance(error, OSError) and error.errno in PIPE_CLOSED and not error.filename:
-                raise  # the player only printed after the reader had gone
+            if isinstance(error, OSError) and error.errno and not error.filename:
+                print(flush=True)  # if it is the output that has failed, let that be reported
             cause = self._cause_of(error, name)
-            raise BlackjackError(f"{self._place_of(error, method)}: {cause}") from error
+            place = self._place_of(error.with_traceback(None) if answered else error, method)
+            raise BlackjackError(f"{place}: {cause}") from error
 
     @staticmethod
     def _cause_of(error: BaseException, name: str) -> str:
@@ -1297,7 +1309,7 @@ class GuestPlayer(Player):
             meant = spelling.get(written.lower()) if "_" not in written else None
             if meant and "_" in meant and meant not in vars(guest):
                 raise BlackjackError(f"{file.path}: {written} is never called: {METHODS[meant]}")
-        self._file = file
+        self._file, self._seed = file, seed
         self._guest: Player = file.call(guest, "seated", table, seed)  # who really decides
         self._chatter = Random(f"{seed}/remarks")  # chance for remarks, which not all styles hear
         self.random = self._guest.random
@@ -1319,10 +1331,14 @@ class GuestPlayer(Player):
 
     def remark(self, hand: Hand) -> Any:
         """Pass on the guest's remark, which must not use up the chance that it plays by."""
-        for_play = self._guest.random
+        if getattr(self._guest.remark, "__func__", None) is Player.remark:
+            return ""
+        own, shared = self._guest.random, random.getstate()
         vars(self._guest).update(random=self._chatter)
+        random.seed(f"{self._seed}/{self._file.calls}")
         words = self._file.call(self._guest, "remark", hand, vet=lambda words: str(words or ""))
-        vars(self._guest).update(random=for_play)
+        vars(self._guest).update(random=own)
+        random.setstate(shared)
         return words
 
     def after_game(self, hand: Hand, dealer_hand: Hand, gain: int) -> None:
@@ -1347,10 +1363,10 @@ class Kind:
         """Return the class."""
         return self._listed or self.file.player_class(self._name)
 
-    def new_player(self, table: Table, seed: str, watched: bool = False) -> Player:
-        """Seat one at `table`, with chance from `seed`. If `watched`, PLAYERS is not trusted."""
-        if self._listed and (self.forgetful or not watched):
-            return self._listed.seated(table, seed)
+    def new_player(self, table: Table, seed: str) -> Player:
+        """Seat one at `table`, with chance from `seed`. Any but those bots may be a student's."""
+        if self.forgetful:
+            return self.player_class().seated(table, seed)
         return GuestPlayer(self.file, self.player_class(), table, seed)
 
 
@@ -1378,6 +1394,11 @@ class Setup(NamedTuple):
     fixed_bet: int | None  # what every seat bets, if that is not their choice
 
 
+def result_of(gain: int) -> str:
+    """Return the part of RECORD that a game with this `gain` counts in."""
+    return "wins" if gain > 0 else "losses" if gain < 0 else "draws"
+
+
 def new_figures() -> Figures:
     """Return figures in which nothing has been counted."""
     return defaultdict(partial(defaultdict, int))
@@ -1394,7 +1415,7 @@ class DuplicateShoe(Shoe):
         """Take `decks`, `points` and `seed` as any shoe does."""
         super().__init__(decks, points, seed)
         self._seed = seed
-        self.packet: list[Card] = []  # what is left of this game's cards, the next one last
+        self._packet: list[Card] = []  # what is left of this game's cards, the next one last
         self._borrowed: list[int] = []  # the places of the undealt cards that this game has used
         del self._steps[len(self._cards) - self.reserve + PACKET :]  # the rest is in no packet
 
@@ -1405,24 +1426,30 @@ class DuplicateShoe(Shoe):
     def shuffle_if_low(self) -> bool:
         """Shuffle as any shoe does, and take the next game's packet."""
         shuffled = len(self._undealt) < self.reserve and super().shuffle_if_low()
-        self.packet[:] = self._undealt[-PACKET:]
-        del self._undealt[-PACKET:], self._borrowed[:]
+        self._packet = self._undealt[-PACKET:]
+        del self._undealt[-PACKET:]
+        self._borrowed.clear()
         return shuffled
+
+    def turn_packet_over(self) -> None:
+        """Deal the rest of this game from the packet's other end."""
+        self._packet.reverse()
 
     def draw(self) -> Card:
         """Take the packet's next card, or borrow the one that any other player would."""
-        if self.packet:
-            return self.packet.pop()
+        if self._packet:
+            return self._packet.pop()
         chance = Random(f"{self._seed}/{self.shuffles}/{len(self)}")
-        while (place := floor(chance.random() * len(self))) in self._borrowed:
-            continue
+        place = floor(chance.random() * len(self))
+        while place in self._borrowed:
+            place = floor(chance.random() * len(self))
         self._borrowed.append(place)
         return self._undealt[place]
 
     def unseen(self, hidden: Card | None) -> dict[str, int]:
         """Count by rank the cards that are still to come, and `hidden`."""
         unseen = super().unseen(hidden)
-        for card in self.packet:
+        for card in self._packet:
             unseen[card.rank] += 1
         for place in self._borrowed:
             unseen[self._undealt[place].rank] -= 1
@@ -1436,12 +1463,15 @@ class DuplicateNumbers(EndlessShoe):
         """Deal the numbers that `seed` decides."""
         super().__init__(f"{seed}/more")
         self._numbers = EndlessShoe(seed)  # where the packets come from
-        self.packet = self._undealt  # what is left of this game's numbers, the next one last
 
     def shuffle_if_low(self) -> bool:
         """Take the next game's packet, a larger one since numbers are lower than cards."""
-        self.packet[:] = [self._numbers.draw() for _ in range(PACKET + 2)]
+        self._undealt = [self._numbers.draw() for _ in range(PACKET + 2)]
         return False
+
+    def turn_packet_over(self) -> None:
+        """Deal the rest of this game from the packet's other end."""
+        self._undealt.reverse()
 
 
 class Measure(ABC):
@@ -1483,34 +1513,32 @@ class Simulation(Measure, Observer):
 
     def begin(self, kind: Kind) -> None:
         """Seat a player of `kind`, who stays for all its games."""
-        self.seat(lambda table: kind.new_player(table, self.seed, watched=True))
+        self.seat(lambda table: kind.new_player(table, self.seed))
 
     def seat(self, new_player: Callable[[Table], Player]) -> None:
         """Open the table for the player that `new_player` makes."""
-        self._game = Game(self.setup.rules, self._new_shoe(0), self.setup.fixed_bet)
+        self._shoe = self._new_shoe(0)
+        self._game = Game(self.setup.rules, self._shoe, self.setup.fixed_bet)
         self._game.seats.append(Seat("P1", "entry", new_player(self._game.table), 2 * BANK))
         self._game.observer = self
 
-    def _new_shoe(self, first_game: int) -> CardSource:
+    def _new_shoe(self, first_game: int) -> DuplicateShoe | DuplicateNumbers:
         """Return the shoe for the step that begins with `first_game`."""
         rules, decks, seed = self.setup.rules, self.setup.decks, f"{self.setup.seed}/{first_game}"
-        shoe: DuplicateShoe | DuplicateNumbers
         if rules.endless:
-            shoe = DuplicateNumbers(seed)
-        else:
-            shoe = DuplicateShoe(decks, rules.most_points(1), seed)
-        self._packet = shoe.packet
-        return shoe
+            return DuplicateNumbers(seed)
+        return DuplicateShoe(decks, rules.most_points(1), seed)
 
     def hidden_card_shown(self) -> None:
-        """Have the dealer draw from the packet's far end, so as to end alike for every player."""
-        self._packet.reverse()
+        """Give the dealer cards that the player has not reached, so as to end alike for all."""
+        self._shoe.turn_packet_over()
 
     def advance(self, units: range, figures: Figures) -> range:
         """Play the games in `units` that belong to one batch, and count them in `figures`."""
-        game, (seat,), size = self._game, self._game.seats, 1 << (units.start >> 9).bit_length()
+        game, seat = self._game, self._game.seats[0]
         if units.start % self.step == 0:
-            game.shoe = self._new_shoe(units.start)
+            game.shoe = self._shoe = self._new_shoe(units.start)
+        size = 2 ** (units.start // 512).bit_length()  # doubles at games 512, 1,024, 2,048, ...
         batch, bets, gains = units.start - units.start % size, [], []
         for _ in range(units.start, min(units.stop, batch + size)):
             if seat.funds < BANK:
@@ -1522,7 +1550,7 @@ class Simulation(Measure, Observer):
         figures["stakes"][batch] += sum(bets)
         figures["sums"]["squares"] += sum([bet * bet for bet in bets])
         for gain, games in Counter(gains).items():
-            figures["sums"]["wins" if gain > 0 else "losses" if gain else "draws"] += games
+            figures["sums"][result_of(gain)] += games
         return units[len(gains) :]
 
     def rows(self, found: dict[str, Figures]) -> dict[str, Row]:
@@ -1579,7 +1607,13 @@ class Estimate:
         squares = [pull * pull for pull in (*pulls, 2 / games)]
         # A few large pulls are a small sample, however many games there were: use Student's t.
         sample = fsum(squares) ** 2 / fsum([square * square for square in squares])
-        return min(2.0, (1.96 + 2.4 / sample + 3 / sample**2) * sqrt(fsum(squares)))
+        quantile = 1.96 + 2.4 / sample + 3 / sample**2  # the start of its series in 1 / sample
+        return min(2.0, quantile * sqrt(fsum(squares)))  # no two returns are further apart
+
+
+def is_used(chance: Any) -> bool:
+    """Say whether the generator `chance` has moved on from the place where seeding leaves it."""
+    return hasattr(chance, "getstate") and chance.getstate()[1][-1] != Random(0).getstate()[1][-1]
 
 
 class Examination(Measure):
@@ -1595,7 +1629,7 @@ class Examination(Measure):
 
     def begin(self, kind: Kind) -> None:
         """Seat a player of `kind`, and unless it is known to be forgetful give it a trial."""
-        self._kind, self._chance = kind, random.getstate()
+        self._kind = kind
         self.solver = Solver.of(self.setup.rules)  # knows the rules and the cards
         self.shoe = self.solver.full_shoe(self.setup.decks)  # the cards, before any is dealt
         if not vars(kind.player_class()).get("cards_only"):
@@ -1608,7 +1642,7 @@ class Examination(Measure):
 
     def _new_examiner(self) -> Examiner:
         """Seat a new player, and take its bet."""
-        new_player = partial(self._kind.new_player, seed=self.seed, watched=True)
+        new_player = partial(self._kind.new_player, seed=self.seed)
         examiner = Examiner(self.solver, self.shoe, new_player)
         if self.setup.rules.betting:
             examiner.bet(BANK)
@@ -1621,9 +1655,7 @@ class Examination(Measure):
         answers = [each for each in self._veteran.answers if each[1].value == up_card.value]
         for examiner in (self._veteran, self._new_examiner()):
             alike = all(examiner.hits(hand, up) == hit for hand, up, hit in answers)
-            own = examiner.player.random
-            used = isinstance(own, Random) and own.getstate() != Random(self.seed).getstate()
-            if used or random.getstate() != self._chance:
+            if is_used(examiner.player.random) or is_used(random):
                 self._refuse("it says `cards_only = True`, but uses chance")
             if not alike:
                 self._refuse("it says `cards_only = True`, but plays the same cards in two ways")
@@ -1787,8 +1819,8 @@ class Job:
 
         self.entry = entry
         self.owed = 0  # how many units it has been ordered to do, and has not reported
-        self.stuck_at = ""  # the line at which its player has been a while, if there is one
-        self._waited: float | None = None  # the seconds since a sign of life; None before the first
+        self._stuck_at = ""  # the line at which its player has been a while, if there is one
+        self._waited = -inf  # the seconds since a sign of life; the first one starts the clock
         self.pipe, theirs = Pipe()  # carries orders and news
         with theirs:
             self._process = Process(target=Worker(measure, entry.kind, theirs).run, daemon=True)
@@ -1809,9 +1841,9 @@ class Job:
         if topic == "out":
             self.entry.out = content
         elif topic == "stuck":
-            self.stuck_at = content
+            self._stuck_at = content
         else:
-            self._waited, self.stuck_at = 0, ""
+            self._waited, self._stuck_at = 0, ""
         if topic == "figures":
             units, figures = content
             for name, counts in figures.items():
@@ -1821,15 +1853,16 @@ class Job:
 
     def count_time(self, seconds: float) -> None:
         """Let `seconds` pass, and put the player out if it has taken too long."""
-        if self._waited is not None:
-            self._waited += seconds
-            self.entry.seconds += seconds
-            if self._waited > TIME_LIMIT:
-                place = self.stuck_at or self.entry.kind.file.path
-                self.entry.out = f"{place}: no answer in {TIME_LIMIT} seconds"
+        self._waited += seconds
+        self.entry.seconds += seconds if self._waited > 0 else 0
+        if self._waited > TIME_LIMIT:
+            place = self._stuck_at or self.entry.kind.file.path
+            self.entry.out = f"{place}: no answer in {TIME_LIMIT} seconds"
 
     def stop(self) -> None:
-        """End its process, whatever that is doing."""
+        """End its process. A player that is caught in a long call is out, and hears where."""
+        if self._stuck_at and not self.entry.out and (self._waited > 1 or not self.entry.done):
+            self.entry.out = f"{self._stuck_at}: interrupted"
         self._process.kill()
         self._process.join()
         self._process.close()
@@ -1874,45 +1907,52 @@ class Runner:
         self.entries = [Entry(kind) for kind in kinds]  # all of them, in the order given
         self.playing = self.entries.copy()  # those that are neither finished nor out
         self._measure, self._cores = measure, cores
+        self._goal = measure.units  # how many units each is to do
         self._jobs: list[Job] = []  # the processes that exist
         self._room = min(max(cores, self.IN_STEP), self.MOST_JOBS)  # how many there may be
 
-    def run(self, show_progress: Callable[[Runner], None]) -> None:
-        """Measure them all, calling `show_progress` often. No process is left behind."""
-        from multiprocessing.connection import wait
+    def run(self, show_progress: Callable[[Runner], None], stop: Callable[[], object]) -> None:
+        """Measure them all, calling `show_progress` often. No process is left behind.
 
+        Once `stop` says so, those that are behind get a moment to draw level, and no more.
+        """
         # Starting a process can involve this attribute, which a notebook's `__main__` lacks.
         vars(sys.modules["__main__"]).setdefault("__spec__", None)
+        deadline = inf
         try:
-            while self.playing:
-                start = time.monotonic()
+            while self.playing and time.monotonic() < deadline:
                 self._hand_out_work()
-                busy = [job for job in self._jobs if job.owed]
-                ready = wait([job.pipe for job in busy], PULSE)
-                for job in busy:
-                    job.count_time(min(time.monotonic() - start, 2 * PULSE))  # more is a Ctrl-Z
-                    while job.pipe in ready and job.owed and not job.entry.out:
-                        job.hear()
-                        if not job.pipe.poll():
-                            break
+                self._listen()
+                if stop() and deadline == inf:
+                    self._goal = max(entry.ordered for entry in self.entries)
+                    deadline = time.monotonic() + 3 * PULSE
                 self._retire()
                 show_progress(self)
         finally:
             for job in self._jobs:
                 job.stop()
-                if job.stuck_at and not job.entry.out:
-                    job.entry.out = f"{job.stuck_at}: interrupted"
+
+    def _listen(self) -> None:
+        """Wait a little for news from the jobs that are at work, and take it."""
+        from multiprocessing.connection import wait
+
+        start, busy = time.monotonic(), [job for job in self._jobs if job.owed]
+        ready = wait([job.pipe for job in busy], PULSE)
+        for job in busy:
+            job.count_time(min(time.monotonic() - start, 2 * PULSE))  # any more was a Ctrl-Z
+            if job.pipe in ready:
+                job.hear()
 
     def _hand_out_work(self) -> None:
         """Give each free core a step of work."""
         while sum(job.owed > 0 for job in self._jobs) < self._cores and (job := self._free_job()):
             first = job.entry.ordered
-            job.order(range(first, min(first + self._measure.step, self._measure.units)))
+            job.order(range(first, min(first + self._measure.step, self._goal)))
 
     def _free_job(self) -> Job | None:
         """Find or start a job for the entry that is furthest behind and can use one."""
         for entry in sorted(self.playing[: self._room], key=lambda entry: entry.ordered):
-            if entry.ordered == self._measure.units:
+            if entry.ordered == self._goal:
                 break
             jobs = [job for job in self._jobs if job.entry is entry]
             if idle := [job for job in jobs if not job.owed]:
@@ -1937,16 +1977,21 @@ class Runner:
     def _retire(self) -> None:
         """Stop the jobs of the entries that are finished or out."""
         for job in self._jobs.copy():
-            if job.entry.out or job.entry.done == self._measure.units:
+            if job.entry.out or job.entry.done == self._goal:
                 self._jobs.remove(job)
                 job.stop()
                 with suppress(ValueError):
                     self.playing.remove(job.entry)
 
-    def share_done(self) -> float:
-        """Return how much of the work is done, from 0 to 1."""
-        left = sum(self._measure.units - entry.done for entry in self.playing)
-        return 1 - left / (self._measure.units * len(self.entries))
+    def progress(self) -> tuple[float, float]:
+        """Return the share of the work that is done, and a guess at the seconds that are left."""
+        units, playing = self._measure.units, self.playing
+        paces = {entry: entry.seconds / entry.done for entry in self.entries if entry.done}
+        quickest = min(paces.values(), default=0)
+        work = sum((units - entry.done) * paces.get(entry, quickest) for entry in playing)
+        cores = sum(self._cores if entry.kind.forgetful else 1 for entry in playing)
+        share = 1 - sum(units - entry.done for entry in playing) / (units * len(self.entries))
+        return share, work / max(1, min(cores, self._cores))
 
     def rows(self) -> dict[str, Row]:
         """Return a row for each kind of player: its figures so far, or why it is out."""
@@ -2262,11 +2307,14 @@ def count_report(game: Game) -> list[str]:
 def chart_report(chart: Row, basic: Row, rules: Rules, width: int = sys.maxsize) -> list[str]:
     """Set `chart` of `rules` in `width`, joining like rows and starring plays not in `basic`."""
     cards = sorted(Solver.of(rules).cards, key=lambda card: card.value)
-    ups, margin = [f"{'A' if c.rank == 'A' else c.value:<3}" for c in cards], 11 + (width >= 40)
+    ups = [f"{'A' if card.rank == 'A' else card.value:<3}" for card in cards]
+    margin = 12 if width >= 40 else 11
 
     def cells(hand: str) -> tuple[str, str]:
         """Return whether `hand` is hard or soft, and its row."""
-        plays = [play + "*" * (play != best) for play, best in zip(chart[hand], basic[hand])]
+        plays = [
+            play if play == best else f"{play}*" for play, best in zip(chart[hand], basic[hand])
+        ]
         return hand.split()[0], "".join(play.ljust(3) for play in plays)
 
     lines = [" " * margin + "".join(ups)]
@@ -2282,32 +2330,34 @@ class History:
 
     SAMPLES = 16  # the most points in the sparkline
     BARS = "▁▂▃▄▅▆▇█"  # its heights
-    HEADINGS = ("games", "wins", "draws", "losses", "blackjacks", "busts", "net")  # of its cells
+    HEADINGS = ("games", *RECORD, "blackjacks", "busts", "net")  # of its cells
 
     def __init__(self) -> None:
         """Start with no games."""
-        self._outcomes: Counter[str] = Counter()  # how many games ended in each way
-        self._games = self._net = 0  # how many there have been, and what they gained
+        self._figures = dict.fromkeys(self.HEADINGS, 0)  # what stands under each of HEADINGS
         self._nets = [0]  # the net gain after every _stride games
         self._stride = 1  # doubles whenever the samples fill up
 
     def add(self, seat: Seat) -> None:
         """Note the game that has just ended for `seat`."""
-        self._outcomes[seat.outcome] += 1
-        self._games, self._net = self._games + 1, self._net + seat.gain
-        if self._games % self._stride == 0:
-            self._nets.append(self._net)
+        figures = self._figures
+        figures["games"] += 1
+        figures[result_of(seat.gain)] += 1
+        figures["blackjacks"] += seat.outcome == BLACKJACK
+        figures["busts"] += seat.outcome == BUST
+        figures["net"] += seat.gain
+        if figures["games"] % self._stride == 0:
+            self._nets.append(figures["net"])
             if len(self._nets) > self.SAMPLES:
                 self._nets, self._stride = self._nets[::2], 2 * self._stride
 
     def cells(self) -> list[str]:
         """Return the figures under HEADINGS, and a sparkline of the net gain."""
-        blackjacks, wins, draws, losses, busts = (self._outcomes[outcome] for outcome in PAYOUTS)
-        counts = (self._games, wins + blackjacks, draws, losses + busts, blackjacks, busts)
-        nets = self._nets if self._games % self._stride == 0 else [*self._nets, self._net]
+        *counts, gain = (self._figures[heading] for heading in self.HEADINGS)
+        nets = [*self._nets, gain] if self._figures["games"] % self._stride else self._nets
         low, span = min(nets), max(nets) - min(nets) or 1
         line = "".join(self.BARS[(net - low) * (len(self.BARS) - 1) // span] for net in nets)
-        return [*(f"{count:,}" for count in counts), f"{self._net:+,}", line]
+        return [*(f"{count:,}" for count in counts), f"{gain:+,}", line]
 
 
 class Coach:
@@ -2344,22 +2394,26 @@ def simulation_report(rows: list[Row], setting: str) -> list[str]:
     low = min(row["return"] - row["margin"] for row in rows)
     high = max(row["return"] + row["margin"] for row in rows)
     table = [["seat", "kind", "wins", "draws", "losses", "return", "margin", "behind", "margin"]]
-    table[0].append(f"{low:<+6.0%}{high:+6.0%}")
     for row in rows:
-        ends = [row["return"] + side * row["margin"] for side in (-1, 0, 1)]
-        left, middle, right = [round((end - low) / (high - low) * 11) for end in ends]
-        bar = " " * left + "─" * (middle - left) + "●" + "─" * (right - middle)
         counts = [f"{row[key]:,}" for key in RECORD]
         own = [f"{row['return']:+.2%}", f"±{row['margin']:.2%}"]
-        gap = [f"{row['behind']:.2%}", f"±{row['behind_margin']:.2%}"]
-        gap = ["", ""] if row is rows[0] else gap
-        table.append([printable(row["name"]), printable(row["kind"]), *counts, *own, *gap, bar])
+        gap = (
+            ["", ""] if row is rows[0] else [f"{row['behind']:.2%}", f"±{row['behind_margin']:.2%}"]
+        )
+        table.append([printable(row["name"]), printable(row["kind"]), *counts, *own, *gap])
+    room = min(max(4, 77 - width_of(grid(table, "<<>>>>>>>", 0)[0])), 11)  # for a bar, less one
+    table[0].append(f"{low:+.0%}".ljust(room - 4) + f"{high:+5.0%}" if room > 8 else "")
+    for row, cells in zip(rows, table[1:]):
+        ends = [row["return"] + side * row["margin"] for side in (-1, 0, 1)]
+        left, middle, right = [round((end - low) / (high - low) * room) for end in ends]
+        cells.append(" " * left + "─" * (middle - left) + "●" + "─" * (right - middle))
     games = [games_in(row) for row in rows]
-    played = f"{min(games):,} to " * (min(games) < max(games)) + counted(max(games), "game")
+    played = counted(max(games), "game")
+    played = played if min(games) == max(games) else f"{min(games):,} to {played}"
     best = [printable(row["name"]) for row in rows if not row["beaten"]]
     verdict = best[0] if len(best) == 1 else f"too close to call ({', '.join(best)})"
     lines = [f"{played}, {setting}: returns with 95% margins", *grid(table, "<<>>>>>>><", 79)]
-    return lines + [f"Best seat: {verdict}"] * (len(rows) > 1)
+    return [*lines, f"Best seat: {verdict}"] if len(rows) > 1 else lines
 
 
 def games_in(row: Row) -> int:
@@ -2389,16 +2443,14 @@ class Progress:
 
     def __init__(self) -> None:
         """Start the clock."""
-        self._marks = deque([(time.monotonic(), 0.0)], maxlen=10)  # recent times and shares done
+        self._shown = time.monotonic()  # when it was last shown
         self._line = ""  # what is shown
 
     def show(self, runner: Runner) -> None:
         """Show, now and then, how `runner` is getting on."""
-        if (now := time.monotonic()) - self._marks[-1][0] > 0.5 and is_terminal(sys.stderr):
-            (then, before), done = self._marks[0], runner.share_done()
-            self._marks.append((now, done))
-            left = round((1 - done) * (now - then) / (done - before)) if done > before else None
-            clock = "" if left is None else f", {left // 60:,}:{left % 60:02} left"
+        if time.monotonic() - self._shown > 0.5 and is_terminal(sys.stderr):
+            self._shown, (done, left) = time.monotonic(), runner.progress()
+            clock = f", {left // 60:,.0f}:{left % 60 // 1:02.0f} left" if left else ""
             who = ", ".join(printable(entry.kind.text) for entry in runner.playing[:9])
             self._write(f"{done:.0%} done{clock}; {len(runner.playing):,} playing: {who}")
 
@@ -2620,8 +2672,10 @@ class PlainStyle(Style):
 
     def card_drawn(self, seat: Seat) -> None:
         """Show the dealer's card. A player's appears in its next prompt or its result."""
-        if lines := (self._gets_card if seat is self.game.dealer else self.remark)(seat, seat.hand):
-            self.say(*lines)
+        if seat is self.game.dealer:
+            self.say(*self._gets_card(seat, seat.hand))
+        elif remark := self.remark(seat, seat.hand):
+            self.say(*remark)
 
     def hidden_card_shown(self) -> None:
         """Show the dealer's two cards."""
@@ -2959,9 +3013,8 @@ class TableStyle(Style):
     def game_abandoned(self) -> None:
         """Say that the game is off."""
         self._odds, self._unshown = [], True
-        self.say(
-            "You left this game" + (": open bets are returned." * self.game.rules.betting or ".")
-        )
+        bets = ": open bets are returned" if self.game.rules.betting else ""
+        self.say(f"You left this game{bets}.")
 
     def out_of_funds(self) -> None:
         """Say why the run ends, under the last picture."""
@@ -3003,14 +3056,13 @@ class TableStyle(Style):
 
     def ask(self, prompt: str) -> str:
         """Show `prompt` under the table, and return an answer that was typed after it appeared."""
-        if width_of(f"{prompt}stand") > self.width:
-            prompt = re.sub(r" \([^(]*>>> $", " >>> ", prompt)
+        brief = re.sub(r" \([^(]*>>> $", " >>> ", prompt)  # for a narrow window
         try:
             while True:
                 with suppress(Disturbed), self._screen.open_to_disturbance():
                     self._draw()
                     self._await_quiet()
-                    return super().ask(prompt)
+                    return super().ask(prompt if width_of(prompt) + 5 <= self.width else brief)
         finally:
             self._notes, self._screen.printed, self._patience = [], "", self.PATIENCE
 
@@ -3130,7 +3182,8 @@ class Question:
 class HumanPlayer(Player):
     """A person, or the script that stands in for one."""
 
-    is_bot, is_person = False, True
+    is_bot = False
+    is_person = True
 
     def __init__(self, style: Style, name: str, funds: int) -> None:
         """Take a seat under `name` with `funds`, and answer through `style`."""
@@ -3265,16 +3318,18 @@ class Parser(argparse.ArgumentParser):
     def read(self, words: Sequence[str]) -> Namespace:
         """Return the options that `words` give."""
         flags = {flag: action for action in self._actions for flag in action.option_strings}
-        dashed = [
-            word if before in flags and flags[before].nargs != 0 else self._dashed(word)
-            for before, word in zip(["", *words], words)
-        ]
+        dashed: list[str] = []
+        for before, word in zip(["", *words], words):
+            is_value = before in flags and flags[before].nargs != 0
+            is_card = "--cards" in dashed[-2:] and re.fullmatch(r"D:\d+", word)  # not Git Bash's
+            dashed.append(word if is_value or is_card else self._dashed(word))
         options, unknown = self.parse_known_args(dashed)
         if unknown:
             from difflib import get_close_matches
 
             near = get_close_matches(unknown[0].partition("=")[0].lower(), flags, 1, 0.7)
-            self.error(f"unknown option {unknown[0]}" + "".join(f": try {flag}" for flag in near))
+            cure = f"try {near[0]}" if near else "if it belongs to a list, put the list in quotes"
+            self.error(f"unknown option {unknown[0]}: {cure}")
         for name, value in vars(options).items():
             if value in ([], "--", ["--"]):  # each version of argparse has its way with --name=--
                 self.error(f"argument --{name}: expected a value")
@@ -3334,6 +3389,8 @@ def read_kinds(text: str) -> list[str]:
     if name or path.lower().endswith(".py"):
         return [text]
     cure = f"use {', '.join(known)} or FILE.py, or write {text or 'NAME'}=human for a person"
+    if os.path.isdir(text):
+        cure = f"for a folder's files, write {os.path.join(text, '*.py')}"
     raise BlackjackError(f"--seats: unknown player {text!r}: {cure}")
 
 
@@ -3446,12 +3503,12 @@ def start_recording(options: Namespace, seed: int) -> TextIO:
     if len(line) > LONGEST_LINE:
         raise BlackjackError(f"--record: the options would take over {LONGEST_LINE:,} characters")
     try:
-        file = open(options.record, "x", 1, "utf-8", "backslashreplace", "\n")  # noqa: SIM115
+        file = open(options.record, "x", encoding="utf-8", errors="replace", newline="\n")  # noqa: SIM115
     except OSError as error:
         raise BlackjackError(
             f"--record {options.record}: {error.strerror}: choose another"
         ) from None
-    print(line, file=file)
+    print(line, file=file, flush=True)
     return file
 
 
@@ -3495,8 +3552,32 @@ def play(style: Style) -> int:
     return 0
 
 
-def compare(options: Namespace, setup: Setup, seats: dict[str, str]) -> int:
-    """Measure `seats` under `setup` as `options` ask, print the report, and return the status."""
+class CtrlC:
+    """Raises KeyboardInterrupt as Python does, but takes presses in quick succession as one."""
+
+    def __init__(self) -> None:
+        """Take the place of Python's own handler, and of no other."""
+        self.pressed = 0.0  # when it was last pressed, if ever
+        self.raises = True  # whether a press raises, or is only noted
+        if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+            with suppress(ValueError):  # only the main thread has signals
+                signal.signal(signal.SIGINT, self)
+
+    def __call__(self, *signal_and_frame: object) -> None:
+        """Hear a press; `signal_and_frame` do not matter."""
+        if not self.pressed or time.monotonic() - self.pressed > 1:
+            self.pressed = time.monotonic()
+            if self.raises:
+                raise KeyboardInterrupt
+
+    def retire(self) -> None:
+        """Give way to Python's handler, unless the next of several presses may be on its way."""
+        if not self.pressed and signal.getsignal(signal.SIGINT) is self:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def compare(options: Namespace, setup: Setup, seats: dict[str, str], ctrl_c: CtrlC) -> int:
+    """Report on `seats` under `setup` as `options` ask, or until `ctrl_c`; return the status."""
     shoe = "" if setup.rules.endless else f", {counted(setup.decks, 'deck')}"
     setting = f"{options.rules} rules{shoe}"
     measure: Measure
@@ -3509,12 +3590,9 @@ def compare(options: Namespace, setup: Setup, seats: dict[str, str]) -> int:
         measure, report = Chart(setup), partial(charts_report, rules=setup.rules)
     kinds = map(Kind, dict.fromkeys(seats.values()))  # seats of one kind have the same figures
     runner, progress = Runner(measure, kinds, options.jobs or os.cpu_count() or 1), Progress()
-    try:
-        runner.run(progress.show)
-    except KeyboardInterrupt:
-        status = 130
-    else:
-        status = 2 if any(entry.out for entry in runner.entries) else 0
+    ctrl_c.raises = False
+    runner.run(progress.show, stop=lambda: ctrl_c.pressed)
+    ctrl_c.raises = True
     progress.erase()
     found = runner.rows()
     rows = [{"name": name, "kind": kind, **found[kind]} for name, kind in seats.items()]
@@ -3524,9 +3602,10 @@ def compare(options: Namespace, setup: Setup, seats: dict[str, str]) -> int:
     if options.style == "json":
         print(comparison_json(rows, setup.seed if options.simulate else None))
     elif ranked:
-        names = ", ".join(f"{row['name']} ({row['kind']})" for row in out)
-        print(*report(ranked), *[printable(f"Out: {names}")] * bool(out), sep="\n")
-    return status
+        print(*report(ranked), sep="\n")
+        if out:
+            print("Out:", printable(", ".join(f"{row['name']} ({row['kind']})" for row in out)))
+    return 130 if ctrl_c.pressed else 2 if out else 0
 
 
 def comparison_json(rows: list[Row], seed: int | None) -> str:
@@ -3542,6 +3621,8 @@ def comparison_json(rows: list[Row], seed: int | None) -> str:
 
 def prepare(words: Sequence[str], undo: ExitStack) -> tuple[Callable[[], int], int]:
     """Return the run that `words` ask for, set up until `undo` closes, and any seed it picked."""
+    ctrl_c = CtrlC()
+    undo.callback(ctrl_c.retire)
     options = Parser().read(words)
     seats = read_seats(options)
     refuse_ignored(options, people=HUMAN in seats.values())
@@ -3551,7 +3632,7 @@ def prepare(words: Sequence[str], undo: ExitStack) -> tuple[Callable[[], int], i
     )
     setup = Setup(RULES[options.rules], options.decks or 1, options.seed or picked, options.bet)
     if is_comparison(options):
-        return partial(compare, options, setup, seats), picked
+        return partial(compare, options, setup, seats, ctrl_c), picked
     return partial(play, open_table(options, setup, seats, undo)), picked
 
 
@@ -3566,28 +3647,6 @@ def prepare_streams() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         with suppress(AttributeError, OSError, ValueError):  # not every stream has a device
             os.set_blocking(stream.fileno(), True)  # type: ignore[attr-defined, unused-ignore]
-
-
-class CtrlC:
-    """Raises KeyboardInterrupt as Python does, but takes presses in quick succession as one."""
-
-    def __init__(self) -> None:
-        """Take the place of Python's own handler, and of no other."""
-        self._pressed = 0.0  # when it last raised
-        if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-            with suppress(ValueError):  # only the main thread has signals
-                signal.signal(signal.SIGINT, self)
-
-    def __call__(self, *signal_and_frame: object) -> None:
-        """Hear a press; `signal_and_frame` do not matter."""
-        if time.monotonic() - self._pressed > 1:
-            self._pressed = time.monotonic()
-            raise KeyboardInterrupt
-
-    def retire(self) -> None:
-        """Give way to Python's handler, unless the next of several presses may be on its way."""
-        if not self._pressed and signal.getsignal(signal.SIGINT) is self:
-            signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def give_up(stream: TextIO) -> None:
@@ -3613,7 +3672,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     status = picked_seed = 0
     try:
         with ExitStack() as undo:
-            undo.callback(CtrlC().retire)
             undo.callback(sys.stdout.flush)
             run, picked_seed = prepare(sys.argv[1:] if argv is None else argv, undo)
             status = run()
@@ -3624,7 +3682,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         status = getattr(error, "status", 130)
     except OSError as error:
         give_up(sys.stdout)
-        if error.errno not in PIPE_CLOSED:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows calls a broken pipe EINVAL
             to_stderr(f"cannot write the output: {error.strerror}")
         return 1
     if picked_seed:

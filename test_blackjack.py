@@ -310,6 +310,11 @@ class CardsAndHands(unittest.TestCase):
         held = hand("A 6").plus(bj.Card("K", "D"))
         self.assertEqual((len(held), list(map(str, held))), (3, ["S:A", "S:6", "D:K"]))
 
+    def test_a_hand_cannot_come_to_disagree_with_its_cards(self):
+        held = bj.Hand(cards := [bj.Card("5", "S")])
+        cards.append(bj.Card("K", "S"))
+        self.assertEqual(str(held), "(S:5 -> 5)")
+
     def test_a_total_is_the_best_of_all_ways_to_count_the_aces(self):
         random = Random(1)
         for _ in range(2000):
@@ -955,7 +960,7 @@ class StudentPlayers(unittest.TestCase):
             asks("return ("): ", line 4: SyntaxError",
             asks("raise SystemExit"): ", line 4: SystemExit",
             asks("raise GeneratorExit"): ", line 4: GeneratorExit",
-            asks("raise OSError(22, 'Invalid', 'a?b')"): ", line 4: OSError",
+            asks("raise OSError(22, 'its own')"): ", line 4: OSError",
             asks("return 'stand'"): ", line 3: wants_card returned 'stand'",
             asks("hand.total < 17"): ", line 3: wants_card returned None",
             "def wants_card(self, hand):\n    pass": r", line 3: TypeError.*\(self, hand, table\)",
@@ -994,17 +999,23 @@ class StudentPlayers(unittest.TestCase):
         self.assertEqual(games(f"--seats {kind} -a 1 --cards 2,2,2,2")[0]["seats"][0]["total"], 4)
 
     def test_chance_spent_on_remarks_does_not_change_its_play(self):
-        toss = "(self, *args):\n    return self.random.random() < 0.5\n"
+        toss = "(self, *args):\n    return self.random.random() < random.random()\n"
         args = f"--seats {player_file(self, f'def wants_card{toss}def remark{toss}')} --seed 1"
         args += " -a 40 --funds 1000 --summary --style"
         plain, in_json = run(f"{args} plain").out, run(f"{args} json").err
         self.assertEqual(plain.splitlines()[-1], in_json.splitlines()[-1])
 
     def test_printing_after_the_reader_has_gone_is_not_its_mistake(self):
-        for error in ("BrokenPipeError(32, 'gone')", "OSError(22, 'as Windows has it')"):
-            kind = player_file(self, asks(f"raise {error}"))
-            result = launch(f"--seats {kind} -a 1 --cards 2,2,2,2")
-            self.assertEqual((result.status, result.err), (1, ""))
+        args = f"--seats {player_file(self, asks('print(1, flush=True)'))} -a 1 --cards 2,2,2,2"
+        for number, message in {
+            32: "",
+            22: "",
+            28: "blackjack: cannot write the output: x\n",
+        }.items():
+            code = "import builtins, sys\nsay = print\ndef fail(*args, file=None, **more):\n"
+            code += f"    if not file: raise OSError({number}, 'x')\n    say(*args, file=file)\n"
+            result = launch(args, program=program_after(code + "builtins.print = fail"))
+            self.assertEqual((result.status, result.err), (1, message))
 
     def test_a_file_alone_seats_its_one_player(self):
         one = "from blackjack import *\nclass Base(Player): pass\nclass Bold(AutoPlayer): pass\n"
@@ -1016,9 +1027,16 @@ class StudentPlayers(unittest.TestCase):
     def test_a_class_in_a_copy_of_the_program_is_found(self):
         added = "class Bold(Player):\n" + textwrap.indent(STANDS, "    ")
         folder = folder_of(self, blackjack=Path(PROGRAM[1]).read_text("utf-8") + added)
-        args = "--seats blackjack.py:Bold -a 1 --cards 2,K,2,K"
+        args = "--seats blackjack.py:Bold blackjack.py -a 1 --cards 2,3,K,2,3,K"
         result = launch(args, program=[sys.executable, "blackjack.py"], cwd=folder)
-        self.assertIn("P1: lost 10 with (S:2, H:2)", result.out)
+        self.assertIn("P1: lost 10 with (S:2, H:2)\nP2: lost 10 with (S:3, H:3)", result.out)
+
+    def test_a_wrong_answer_from_a_class_in_the_program_is_blamed_on_its_own_line(self):
+        text = Path(PROGRAM[1]).read_text("utf-8").partition("\nif __name__")[0]
+        text += f"class Mine(Player):\n    {asks('    pass')}PLAYERS['mine'] = Mine\nmain()"
+        program = [sys.executable, folder_of(self, mine=text) / "mine.py"]
+        result = launch("--seats mine -a 1 --cards 2,2,2,2", program=program)
+        self.assertIn(f"line {text.count(chr(10)) - 2}: wants_card returned None", result.err)
 
     def test_the_random_module_follows_the_seed_and_is_left_as_found(self):
         body = "print('luck', random.random())\n" + asks("return random.random() < 0.5")
@@ -1202,7 +1220,7 @@ class ExactReturns(unittest.TestCase):
 
     def test_a_player_that_only_keeps_notes_is_served(self):
         notes = "seen = {}\n" + asks("return self.seen.setdefault(hand.total, hand.total < 17)")
-        kind = player_file(self, CARDS_ONLY + notes)
+        kind = player_file(self, CARDS_ONLY + "random.seed(42)\n" + notes)
         self.assertEqual(exact(f"--rules simple --seats {kind}"), [-0.192048])
 
 
@@ -1309,7 +1327,7 @@ class Margins(unittest.TestCase):
 
 class Simulations(unittest.TestCase):
     def test_a_seats_figures_depend_on_no_other_seat_nor_on_the_jobs_however_they_start(self):
-        body = "n = 0\nprint('♠')\n" + asks(
+        body = "n = 0\nif os.getenv('PYTHONIOENCODING') == 'ascii': print('♠')\n" + asks(
             "Bold.n += 1", "return random.random() + self.random.random() < Bold.n % 3"
         )
         kinds = ["martingale", "auto", player_file(self, body)]
@@ -1377,6 +1395,12 @@ class Simulations(unittest.TestCase):
         self.assertEqual([row["beaten"] for row in rows.values()], [False, False, True])
         self.assertLess(rows["bad"]["behind"], rows["bad"]["behind_margin"])
 
+    def test_the_ranking_fits_80_columns_with_a_long_name(self):
+        work_in(self, submissions__ann=source(STANDS))
+        out = run("--simulate 2000 --seed 1 --seats basic submissions/*.py").out
+        self.assertRegex(out, r"(?s)\nP1 .*●.*\nP2 .*●")
+        self.assertLess(max(map(len, out.splitlines())), 80)
+
     def test_the_json_has_the_seats_in_the_order_given(self):
         report = simulate("1000 --seats random,basic --seed 1")
         self.assertEqual(list(report.items())[:3], [("games", 1000), ("seed", 1), ("best", ["P2"])])
@@ -1435,6 +1459,15 @@ class BadEntries(unittest.TestCase):
         seats = simulate("50 --seed 1 --seats faulty,auto")["seats"]
         self.assertRegex(seats[0]["out"], r"test_blackjack\.py, line \d+: ZeroDivisionError")
         self.assertEqual(list(seats[0]), ["name", "kind", "out"])
+        self.assertIn(seats[0]["out"], run("--seats faulty -a 9").err)
+
+    def test_the_time_left_goes_by_those_that_are_still_playing(self):
+        simulation = bj.Simulation(bj.Setup(CASINO, 1, 0, None), 1000)
+        runner = bj.Runner(simulation, map(bj.Kind, ["auto", "slow.py"]), 2)
+        quick, slow = runner.entries
+        quick.done, quick.seconds, slow.done, slow.seconds = 1000, 0.1, 10, 5
+        runner.playing.remove(quick)
+        self.assertEqual(runner.progress(), (0.505, 495))
 
     def test_more_entries_than_take_turns_are_all_measured(self):
         enter(self, mock.patch.object(bj.Runner, "IN_STEP", 2))
@@ -1669,7 +1702,7 @@ class Hosts(unittest.TestCase):
     def test_nor_a_progress_line(self):
         err = enter(self, mock.patch.object(sys, "stderr", Window()))
         with mock.patch.object(time, "monotonic", itertools.count().__next__):
-            bj.Progress().show(mock.Mock(playing=[], share_done=lambda: 0.5))
+            bj.Progress().show(mock.Mock(playing=[], progress=lambda: (0.5, 9)))
         self.assertEqual(err.getvalue(), "")
 
     def test_a_host_that_replaces_input_is_asked_through_it(self):
@@ -1738,7 +1771,8 @@ class RealProcess(unittest.TestCase):
 
     def read_until(self, stream, ending):
         text = b""
-        while ending.encode() not in text:
+        pattern = b".*".join(map(re.escape, ending.encode().split(b"...")))  # ... skips anything
+        while not re.search(pattern, text, re.DOTALL):
             self.assertTrue(select.select([stream], [], [], 20)[0], text)
             text += os.read(stream.fileno(), 65536) or self.fail(text)
         return text.decode(errors="replace")
@@ -1814,7 +1848,7 @@ class LongRuns(RealProcess):
         for _ in range(2):
             os.killpg(process.pid, signal.SIGINT)
         report = json.loads(process.stdout.read())  # no job holds the pipe
-        self.assertTrue(all(seat["wins"] for seat in report["seats"]))
+        self.assertEqual({sum(figures_of(seat)[:3]) for seat in report["seats"]}, {report["games"]})
         self.assertIn(process.wait(20), (130, -signal.SIGINT))
         theirs.write(b"end")
         self.assertNotIn("Traceback", self.read_until(ours, "end"))
@@ -1915,7 +1949,7 @@ class Keys(RealProcess):
             time.sleep(0.1)  # Python's readline misses a signal that comes with the prompt
             self.process.send_signal(number)
             self.assertRegex(
-                self.type("", until="high 10"), r"(?s)Dealer.*low 2-6: \d+%,\x1b\[K\r\n"
+                self.type("", until="high 10...? >>> "), r"(?s)Dealer.*low 2-6: \d+%,\x1b\[K\r\n"
             )
         self.type("s\n", until="wins $5")
 
@@ -2228,8 +2262,10 @@ class Options(unittest.TestCase):
         for args, cause in {
             "--nonsense": "--nonsense",
             "--summ": "try --summary",
+            "--cards S:A D:6": "put the list in quotes",
             "--deck 6": "try --decks",
             "--sed=1": "try --seed",
+            "--seats .": "*.py",
             "--seats Ann,Bob": "Ann=human",
             "--seats no/such/*.py": "no file matches",
             "--cards=--": "--cards",
@@ -2284,10 +2320,10 @@ class Options(unittest.TestCase):
 if __name__ == "__main__":
     if sys.argv[1:2] != ["--store"]:
         unittest.main()
-    for name in sys.argv[2:]:
+    for name in sys.argv[2:] or sys.exit(__doc__):
         path = HERE / "transcripts" / f"{Path(name).name.removesuffix('.in')}.in"
         try:
             store(path)
         except (AssertionError, OSError) as error:
-            sys.exit(str(error))
+            sys.exit(f"cannot store {name}: {error}")
         print(f"Stored transcripts/{path.stem}.out: read it before you keep it.")

@@ -1750,6 +1750,7 @@ class Worker:
         write_utf8(sys.stderr)
         with suppress(OSError):
             os.dup2(2, 1)  # even what a player writes past sys.stdout stays out of the report
+        gc.set_threshold(50_000)  # the solver keeps many objects, and looking them over is slow
         self._sending = Lock()  # keeps the two threads' messages apart
         Thread(target=self._watch, args=[get_ident()], daemon=True).start()
         self._send("alive", "")
@@ -1910,6 +1911,8 @@ class Runner:
         self._goal = measure.units  # how many units each is to do
         self._jobs: list[Job] = []  # the processes that exist
         self._room = min(max(cores, self.IN_STEP), self.MOST_JOBS)  # how many there may be
+        if sys.platform != "win32" and (files := os.sysconf("SC_OPEN_MAX")) > 0:
+            self._room = min(self._room, max(1, files // 6))  # each takes three, and inherits all
 
     def run(self, show_progress: Callable[[Runner], None], stop: Callable[[], object]) -> None:
         """Measure them all, calling `show_progress` often. No process is left behind.

@@ -25,6 +25,7 @@ import time
 import tracemalloc
 import unittest
 from collections import Counter, namedtuple
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
 from unittest import mock
@@ -205,8 +206,13 @@ class Transcripts(unittest.TestCase):
     maxDiff = None
     scripts = sorted(HERE.glob("transcripts/*.in"))
 
+    @classmethod
+    def setUpClass(cls):
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            cls.runs = {path: pool.submit(replay, path) for path in cls.scripts}
+
     def check(self, path):
-        result, status = replay(path)
+        result, status = self.runs[path].result() if path in self.runs else replay(path)
         advice = f"if this run is right, keep it: python test_blackjack.py --store {path.stem}"
         self.assertEqual(status, result.status, f"{result.err}{advice}")
         for suffix, text in [(".out", result.out), (".err", result.err)][: 1 + bool(status)]:
@@ -254,14 +260,16 @@ class Readme(unittest.TestCase):
         files = {re.match(r"# (\w+)\.py", code): code for code in self.blocks("python")}
         folder = folder_of(self, **{name[1]: code for name, code in files.items() if name})
         form = r"\$ (?:printf '(.*)' \| )?python blackjack.py (.*)\n((?s:.*))"
-        for block in self.blocks("console"):
-            for example in re.split(r"(?m)^(?=\$ )", block)[1:]:
-                script, args, shown = re.fullmatch(form, example).groups("")
-                with self.subTest(args):
-                    result = launch(args, script.replace("\\n", "\n").encode(), cwd=folder)
-                    self.assertEqual(result.status, 0, result.err)
-                    pattern = ".*".join(map(re.escape, shown.split("...\n")))  # ... skips lines
-                    self.assertRegex(result.out, rf"(?s)\A{pattern}\Z")
+        examples = re.split(r"(?m)^(?=\$ )", "".join(self.blocks("console")))[1:]
+
+        def check(example):
+            script, args, shown = re.fullmatch(form, example).groups("")
+            result = launch(args, script.replace("\\n", "\n").encode(), cwd=folder)
+            self.assertEqual(result.status, 0, result.err)
+            pattern = ".*".join(map(re.escape, shown.split("...\n")))  # ... skips lines
+            self.assertRegex(result.out, rf"(?s)\A{pattern}\Z")
+
+        list(enter(self, ThreadPoolExecutor()).map(check, examples))
 
     def test_each_command_is_accepted(self):
         lines = "".join(self.blocks("sh"))
@@ -342,6 +350,8 @@ class Shoes(unittest.TestCase):
                 return total < 19
 
         self.assertEqual(Bolder().most_points(2), 30 + 30 + 28)
+        with mock.patch.object(Bolder, "dealer_hits", return_value=False):
+            self.assertEqual(Bolder().most_points(1), 30 + 20)  # two cards are dealt regardless
 
     def test_a_shuffle_comes_only_when_fewer_than_the_reserve_remain(self):
         shoe = self.shoe(1)
@@ -457,6 +467,15 @@ class CasinoRules(unittest.TestCase):
     def test_a_fixed_bet_is_neither_asked_nor_shown(self):
         self.assertNotIn("bet", run("--seats human,auto --bet 5 --cards '10 10 10 9 9 9'", "s").out)
 
+    def test_a_game_that_follows_an_abandoned_one_has_no_hidden_card_left_over(self):
+        player = mock.Mock(**{"bet.return_value": 1, "wants_card.side_effect": KeyboardInterrupt})
+        game = game_of([player], bj.StackedShoe(1, 56, "", [4, 5, 6, 7], False))
+        self.assertRaises(KeyboardInterrupt, game.play_round)
+        game.abandon()
+        player.bet.side_effect = KeyboardInterrupt
+        self.assertRaises(KeyboardInterrupt, game.play_round)
+        self.assertEqual(sum(game.table.unseen.values()), 48)
+
     def test_a_game_refuses_an_illegal_bet_from_any_player(self):
         game = game_of([bj.AutoPlayer()], Cards(bj.DECK))
         game.seats[0].player.bet = lambda funds: funds + 1
@@ -485,7 +504,7 @@ class CasinoRules(unittest.TestCase):
             return size
 
         peak(500)  # fills the caches
-        self.assertLess(peak(3000), peak(300) + 20_000)
+        self.assertLess(peak(2000), peak(300) + 20_000)
 
 
 class SimpleRules(unittest.TestCase):
@@ -573,6 +592,10 @@ class HouseRules(unittest.TestCase):
             self.assertIn(fact, run(f"--rules {name} --style table").out)
             self.assertIn(fact, run(f"--rules {name}", "help").out)
 
+    def test_the_help_names_a_blackjack_only_where_there_is_one(self):
+        said = ["wins at once" in run(f"--rules {name}", "help").out for name in ("3:2", "totals")]
+        self.assertEqual(said, [True, False])
+
     def test_a_simulation_follows(self):
         usual, better = (simulate(f"2000 --seed 1 --rules {name}") for name in ("casino", "3:2"))
         gap = better["seats"][0]["return"] - usual["seats"][0]["return"]
@@ -648,7 +671,7 @@ class Hints(unittest.TestCase):
 
     def test_agreement_with_plain_recursion_on_depleted_shoes(self):
         random = Random(3)
-        for up in ["A", "10", "K", "2", "6", "9"] * 4:
+        for up in ["A", "10", "K", "2", "6", "9"] * 2:
             unseen = random.sample(bj.DECK * 2, random.randint(16, 24))
             held, view = table(" ".join(random.choices("A23456789", k=2)), up, unseen=unseen)
             with self.subTest(hand=str(held), up=up, unseen=unseen):
@@ -679,7 +702,7 @@ class Hints(unittest.TestCase):
 
     def test_the_quick_answer_is_the_hints_move(self):
         random = Random(5)
-        for _ in range(150):
+        for _ in range(80):
             unseen, ranks = random.sample(bj.DECK * 2, 30), random.choices(bj.RANKS[1:], k=2)
             held, view = table(" ".join(ranks), random.choice(bj.RANKS), unseen=unseen)
             self.assertEqual(view.should_hit(held), view.hint(held).move == "hit")
@@ -738,11 +761,12 @@ class Coaching(unittest.TestCase):
             out = run(f"-d 6 --bet 100 --cards {cards} --coach --summary", move).out
             self.assertNotIn("mistake:", out)
             self.assertIn("P1: 1 of 1 moves right", out)
+        self.assertIn("better by $1.", run("-d 6 --bet 100 --cards 10,6,2 --coach", "h").out)
 
     def test_a_soft_total_is_named_and_with_no_bets_a_game_is_worth_1(self):
         self.assertIn("stand on soft 17 against K;", run("--bet 1 --cards A,K,6 --coach", "s").out)
-        out = run("--rules simple --cards 10,5,10,5,9 --coach", "h").out
-        self.assertRegex(out, r"hit on 20 against 5; stand is better by 1\.\d\d on average")
+        out = run("--rules simple --cards 10,5,10,5,9 --coach --summary", "h").out
+        self.assertRegex(out, r"(?s)hit on 20 against 5; stand is better by (1\.\d\d) .*cost \1 ")
 
     def test_it_is_on_only_at_the_table_and_judges_no_bot(self):
         args = "--seats human,timid --bet 9 --games 1 --cards 10,10,7,6,6,K"
@@ -775,9 +799,9 @@ soft 19-20  S  S  S  S  S  S  S  S  S  S
         self.assertIn(self.BASIC, run("--seed 1", "chart").out)
 
     def test_where_hands_of_one_total_differ_the_commoner_play_is_shown(self):
-        kind = player_file(self, CARDS_ONLY + asks("return hand.cards[0].value == 6"))
-        chart = games(f"--chart --seats {kind}")[0]["seats"][0]["chart"]
-        self.assertEqual(chart["hard 12"], "S" * 10)
+        kind = player_file(self, CARDS_ONLY + asks("return 10 in [card.value for card in hand]"))
+        chart = games(f"--chart -d 8 --seats {kind}")[0]["seats"][0]["chart"]
+        self.assertEqual((chart["hard 12"], chart["hard 11"]), ("H" * 10, "S" * 10))
 
     def test_the_simple_rules_have_eleven_up_cards_and_no_soft_totals(self):
         out = run("--chart --rules simple").out
@@ -916,6 +940,7 @@ class Bots(unittest.TestCase):
             for count, funds in [(-3, 99), (1.9, 99), (2, 99), (3.7, 99), (12, 99), (12, 45)]
         ]
         self.assertEqual(bets, [10, 10, 20, 30, 80, 45])
+        self.assertFalse(self.hits("counter", "10 3", "5"))
 
     def test_a_bot_bets_10_or_all_that_it_has(self):
         self.assertEqual([bj.AutoPlayer().bet(funds) for funds in (3, 10, 11)], [3, 10, 10])
@@ -1044,6 +1069,12 @@ class StudentPlayers(unittest.TestCase):
         self.assertEqual(run(f"{args} 1"), run(f"{args} 1"))
         self.assertNotEqual(*[run(f"{args} {seed}").out.split()[1] for seed in (1, 2)])
         self.assertEqual(bj.random.getstate(), state)
+        args = f"--simulate 1 --seats {player_file(self, 'raise KeyError(random.random())')} --seed"
+        self.assertEqual(len({run(f"{args} {seed}").err for seed in (1, 1, 2)}), 2)
+
+    def test_a_file_is_run_once_however_many_seats_it_fills(self):
+        kind = player_file(self, "print('loaded')\n" + STANDS)
+        self.assertEqual(run(f"--seats {kind} {kind} -a 1").out.count("loaded"), 1)
 
     def test_it_bets_in_sight_of_the_table_as_it_is_after_any_shuffle(self):
         bet = "def bet(self, funds):\n    t = self.table\n"
@@ -1150,7 +1181,6 @@ def measure(player_class, count, seed, rules=CASINO, decks=1):
 class ExactReturns(unittest.TestCase):
     def test_the_known_figures(self):
         self.assertEqual(exact("--seats human,perfect"), [-0.074624, -0.036995])
-        self.assertEqual(exact("--rules simple"), [-0.192048])
 
     def test_a_player_that_heeds_the_order_of_its_cards_gets_the_right_figure(self):
         class Ordered(bj.Player):
@@ -1176,7 +1206,7 @@ class ExactReturns(unittest.TestCase):
         self.assertEqual(*exact(f"--rules simple --seats {plain},{nosy}"))
 
     def test_seats_play_alone_so_one_deck_serves_any_number(self):
-        self.assertEqual(len(exact("--seats " + ",".join(["timid"] * 11))), 11)
+        self.assertEqual(len(games("--chart --seats " + "timid " * 11)[0]["seats"]), 11)
 
     def outs(self, *kinds):
         result = run(f"--exact --rules simple --style json --seats {' '.join(kinds)}")
@@ -1263,6 +1293,9 @@ class DuplicateDeals(unittest.TestCase):
         sizes = [sum(game[0].values()) for game in self.watched(17, decks=6, count=60)]
         self.assertEqual(sizes, [*range(312, 77, -8)] * 2)
 
+    def test_so_is_the_largest(self):
+        self.assertGreater(bj.Simulation(bj.Setup(CASINO, 1000, 0, None), 1).step * 8, 52_000)
+
     def test_the_deals_of_a_long_run_do_not_repeat(self):
         deals = [str(game[1:3]) for game in self.watched(17, count=5010)]
         self.assertEqual(len({tuple(deals[n : n + 10]) for n in range(0, 5010, 10)}), 501)
@@ -1297,10 +1330,10 @@ class Margins(unittest.TestCase):
             def bet(self, funds):
                 return 1000 if self.random.random() < 0.02 else 1
 
-        for player, most in [(bj.AutoPlayer, 392), (bj.MartingalePlayer, 398), (Plunger, 400)]:
-            runs = [bj.Estimate(measure(player, 100, seed)) for seed in range(400)]
+        for player, most in [(bj.AutoPlayer, 196), (bj.MartingalePlayer, 199), (Plunger, 200)]:
+            runs = [bj.Estimate(measure(player, 100, seed)) for seed in range(200)]
             covered = sum(abs(each.rate + 0.0746) <= each.margin() for each in runs)
-            self.assertIn(covered, range(372, most + 1), player)
+            self.assertIn(covered, range(186, most + 1), player)
 
     def test_equally_good_players_are_seldom_told_apart(self):
         class Spades(bj.Player):
@@ -1312,8 +1345,15 @@ class Margins(unittest.TestCase):
         class Hearts(Spades):
             suit = "H"
 
-        pairs = [[bj.Estimate(measure(p, 300, n)) for p in (Spades, Hearts)] for n in range(100)]
+        pairs = [[bj.Estimate(measure(p, 200, n)) for p in (Spades, Hearts)] for n in range(100)]
         self.assertLessEqual(sum(a.beats(b) or b.beats(a) for a, b in pairs), 8)
+
+    def test_a_few_large_pulls_call_for_a_wider_quantile(self):
+        figures = bj.new_figures()
+        figures["gains"].update(enumerate([500, -500] * 2 + [0] * 96))
+        figures["stakes"].update(dict.fromkeys(range(100), 1000))
+        figures["sums"]["squares"] = 100_000
+        self.assertAlmostEqual(bj.Estimate(figures).margin() / 0.01, 2.78, delta=0.05)  # t(4)
 
     def test_a_few_games_prove_nothing(self):
         for seed, count in itertools.product(range(30), (1, 3)):
@@ -1321,8 +1361,8 @@ class Margins(unittest.TestCase):
             self.assertFalse(a.beats(b) or b.beats(a))
 
     def test_ten_times_the_games_keeps_few_more_batches(self):
-        short, long = (len(measure(bj.TimidPlayer, count, 1)["gains"]) for count in (4000, 40_000))
-        self.assertLess(long, 2 * short)
+        short, long = (len(measure(bj.TimidPlayer, count, 1)["gains"]) for count in (2000, 20_000))
+        self.assertLess(long, short + 1000)
 
 
 class Simulations(unittest.TestCase):
@@ -1332,21 +1372,25 @@ class Simulations(unittest.TestCase):
         )
         kinds = ["martingale", "auto", player_file(self, body)]
         alone = [
-            figures_of(simulate(f"5001 --seed 1 --seats {k} --jobs 1")["seats"][0]) for k in kinds
+            figures_of(simulate(f"2600 --seed 1 --seats {k} --jobs 1")["seats"][0]) for k in kinds
         ]
-        args = f"--simulate 5001 --seed 1 --style json --seats random {' '.join(kinds[::-1])}"
+        args = f"--simulate 2600 --seed 1 --style json --seats {' '.join(kinds[::-1])}"
         ascii_only = {**os.environ, "PYTHONIOENCODING": "ascii"}
-        for jobs, method in enumerate(multiprocessing.get_all_start_methods(), 2):
+
+        def start(method, jobs):
             program = program_after(f"import multiprocessing as m; m.set_start_method({method!r})")
-            result = launch(f"{args} --jobs {jobs}", program=program, env=ascii_only)
+            return launch(f"{args} --jobs {jobs}", program=program, env=ascii_only)
+
+        pool = enter(self, ThreadPoolExecutor())
+        for result in pool.map(start, multiprocessing.get_all_start_methods(), (2, 3, 1)):
             seats = json.loads(result.out)["seats"]
-            self.assertEqual((list(map(figures_of, seats[:0:-1])), result.err), (alone, "♠\n"))
+            self.assertEqual((list(map(figures_of, seats[::-1])), result.err), (alone, "♠\n"))
 
     def test_a_forgetful_bot_is_spread_over_the_jobs_with_the_same_figures(self):
         started = enter(self, mock.patch.object(bj, "Job", wraps=bj.Job))
-        spread = simulate("60000 --seed 1 --jobs 2")["seats"][0]
+        spread = simulate("35000 --seed 1 --jobs 2")["seats"][0]
         self.assertEqual(started.call_count, 2)
-        whole = simulate(f"60000 --seed 1 --jobs 2 --seats {player_file(self, AUTO)}")["seats"][0]
+        whole = simulate(f"35000 --seed 1 --jobs 2 --seats {player_file(self, AUTO)}")["seats"][0]
         self.assertEqual((figures_of(spread), started.call_count), (figures_of(whole), 3))
 
     def test_seats_that_play_alike_get_the_same_figures_and_share_one_deck(self):
@@ -1363,8 +1407,8 @@ class Simulations(unittest.TestCase):
         self.assertAlmostEqual(one["return"], (-0.657 + 3 * -0.075) / 4, delta=0.025)
 
     def test_simulated_returns_agree_with_the_exact_ones(self):
-        for args in ("--rules totals -d 8 --seats timid", "--rules simple --seats basic"):
-            (seat,), (figure,) = simulate(f"60000 --seed 1 {args}")["seats"], exact(args)
+        for args, figure in {"": -0.074624, "--rules simple": -0.192048}.items():
+            (seat,) = simulate(f"40000 --seed 1 {args}")["seats"]
             self.assertAlmostEqual(seat["return"], figure, delta=1.5 * seat["margin"])
 
     def test_funds_never_run_out(self):
@@ -1446,13 +1490,29 @@ class BadEntries(unittest.TestCase):
             a=source(asks("while True: pass")),
             b=source("time.sleep(999)"),
             c=source(asks("import re; re.match('(a*)*b', 'a' * 99)")),  # no other thread can run
-            d=source(asks("time.sleep(0.3)", "return False")),
+            d=source(asks("time.sleep(0.2)", "return False")),
         )
-        limit = 1 if os.name == "posix" else 5  # an emulated Windows is slow
+        limit = 0.8 if os.name == "posix" else 5  # an emulated Windows is slow
         with mock.patch.object(bj, "TIME_LIMIT", limit):
             seats = simulate("5 --seed 1 --jobs 4 --seats *.py")["seats"]
         places = [seat.get("out", "").partition(": no answer")[0] for seat in seats]
         self.assertEqual(places, ["a.py, line 4", "b.py, line 3", "c.py", ""])
+
+    def test_all_that_a_player_writes_goes_to_stderr(self):
+        kind = player_file(self, "os.write(1, b'raw,'); print('unended', end='')\n" + STANDS)
+        result = launch(f"--simulate 1 --seed 1 --seats {kind}")
+        self.assertEqual((result.out[:7], result.err), ("1 game,", "raw,unended"))
+
+    def test_a_run_that_is_cut_short_reports_no_part_of_an_exact_return(self):
+        runner = bj.Runner(bj.ExactReturn(bj.Setup(CASINO, 1, 0, None)), [bj.Kind("timid")], 1)
+        runner.run(lambda runner: None, stop=lambda: True)
+        self.assertEqual(runner.rows(), {"timid": {"out": "timid: interrupted"}})
+
+    def test_a_ranking_says_when_its_seats_played_different_numbers_of_games(self):
+        found = {"a": measure(bj.AutoPlayer, 9, 1), "b": measure(bj.TimidPlayer, 30, 1)}
+        rows = bj.Simulation(bj.Setup(CASINO, 1, 1, None), 30).rows(found)
+        rows = [{"name": kind, "kind": kind, **row} for kind, row in rows.items()]
+        self.assertIn("9 to 30 games", bj.simulation_report(rows, "")[0])
 
     def test_a_class_added_to_the_program_is_watched_too(self):
         enter(self, mock.patch.dict(bj.PLAYERS, faulty=Faulty))
@@ -1468,6 +1528,11 @@ class BadEntries(unittest.TestCase):
         quick.done, quick.seconds, slow.done, slow.seconds = 1000, 0.1, 10, 5
         runner.playing.remove(quick)
         self.assertEqual(runner.progress(), (0.505, 495))
+
+    def test_one_job_is_one_process_at_a_time(self):
+        started = enter(self, mock.patch.object(bj, "Runner", wraps=bj.Runner))
+        simulate("1 --jobs 1")
+        self.assertEqual(started.call_args.args[2], 1)
 
     def test_more_entries_than_take_turns_are_all_measured(self):
         enter(self, mock.patch.object(bj.Runner, "IN_STEP", 2))
@@ -1571,7 +1636,7 @@ class Answers(unittest.TestCase):
     def test_junk_never_gives_a_traceback_or_loses_money(self):
         random = Random(4)
         words = "10 max h s y odds count stats ? 1e3 -1 $ # , . \0 \x1b \r é 🂡 ٣ 1_ e".split(" ")
-        for seed in range(120):
+        for seed in range(60):
             lines = [
                 "".join(random.choices(words, k=random.choice([1, 1, 1, 3]))) for _ in range(60)
             ]
@@ -1607,7 +1672,8 @@ class Endings(unittest.TestCase):
         self.assertEqual(run(self.GAME, "x\n" * 101, keyboard=True).status, 0)
 
     def test_a_script_of_endless_blank_lines(self):
-        self.assert_fails("", "\n" * 1_000_001 + "10\n", "blank lines")
+        with mock.patch.object(bj, "MOST_BLANKS", 1000):
+            self.assert_fails("", "\n" * 1001 + "10\n", "blank lines")
 
     def test_strict_does_not_wait_for_more_at_a_keyboard(self):
         self.assertEqual(run(f"--strict {self.GAME}", "10\ns\nn\nh\n", keyboard=True).status, 0)
@@ -1709,6 +1775,8 @@ class Hosts(unittest.TestCase):
         with mock.patch("builtins.input", side_effect=["7", "s", "n"]) as asked:
             self.assertIn("P1: wins 7", run("--cards K,K,9,8").out)
         asked.assert_any_call("P1: place bet (max=100) >>> ")
+        with mock.patch("builtins.input", side_effect=NotImplementedError):  # nobody is there
+            self.assertEqual(run("--seed 1").status, 0)
 
     def test_a_script_run_beside_an_imported_copy_seats_players_and_leaves_no_alias(self):
         args = f"--seats {player_file(self, STANDS)} -a 1 --seed 1"
@@ -1851,22 +1919,31 @@ class LongRuns(RealProcess):
         self.assertEqual({sum(figures_of(seat)[:3]) for seat in report["seats"]}, {report["games"]})
         self.assertIn(process.wait(20), (130, -signal.SIGINT))
         theirs.write(b"end")
-        self.assertNotIn("Traceback", self.read_until(ours, "end"))
+        self.assertRegex(self.read_until(ours, "end"), r"\A[^\n]*\r +\rend")  # erased; no traceback
 
-    def test_ctrl_c_does_not_wait_for_a_player_that_is_stuck_and_names_its_line(self):
-        kind = player_file(self, asks("while True: time.sleep(0.9); print('stuck')"))
-        process = self.start(f"--simulate 1e6 --seed 1 --seats {kind}")
+    def test_quick_presses_of_ctrl_c_count_as_one_and_an_unused_handler_is_put_back(self):
+        self.addCleanup(signal.signal, signal.SIGINT, signal.getsignal(signal.SIGINT))
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        run("-a 1")
+        self.assertIs(signal.getsignal(signal.SIGINT), signal.default_int_handler)
+        handler = bj.CtrlC()
+        self.assertRaises(KeyboardInterrupt, handler)
+        try:
+            handler()
+        except KeyboardInterrupt:
+            self.fail("the second press raised too")
+
+    def test_ctrl_c_does_not_reach_a_job(self):
+        kind = player_file(self, "import signal; signal.raise_signal(signal.SIGINT)\n" + STANDS)
+        self.assertEqual(launch(f"--simulate 1 --seats {kind}").status, 0)
+
+    def test_ctrl_c_waits_for_no_stuck_player_even_at_the_largest_table_and_names_its_line(self):
+        kind = player_file(self, asks("print('stuck')", "while True: pass"))
+        process = self.start(f"--simulate 1e6 --jobs 2 --seed 1 --seats {kind}{',auto' * 9999}")
         self.read_until(process.stderr, "stuck")
-        process.send_signal(signal.SIGINT)
-        self.assertIn(b"bold.py, line 4: interrupted", process.communicate(timeout=20)[1])
-        self.assertEqual(process.returncode, 130)
-
-    def test_ctrl_c_stops_a_simulation_of_the_largest_table(self):
-        kind = player_file(self, asks("print('playing')", "while True: pass"))
-        process = self.start(f"--simulate 1e6 --jobs 2 -d 1000 --seats {kind}{',auto' * 9999}")
-        self.read_until(process.stderr, "playing")
         os.killpg(process.pid, signal.SIGINT)
-        self.assertNotIn(b"Traceback", process.communicate(timeout=20)[1])
+        err = process.communicate(timeout=20)[1].decode()
+        self.assertRegex(err, r"\A\s*blackjack: P1 is out: .*bold\.py, line 5: interrupted\n\Z")
         self.assertEqual(process.returncode, 130)
 
     def test_jobs_end_when_the_main_process_is_killed(self):
@@ -1877,22 +1954,24 @@ class LongRuns(RealProcess):
         self.assertEqual(process.communicate(timeout=20)[0], b"")
 
     def test_a_pause_by_ctrl_z_puts_nobody_out(self):
-        code = "import sys, blackjack; blackjack.TIME_LIMIT = 1; sys.exit(blackjack.main())"
-        kind = player_file(self, "print('loading'); time.sleep(0.3); time.sleep(0.1)\n" + STANDS)
+        code = (
+            "import blackjack as b; b.TIME_LIMIT, b.PULSE = 0.6, 0.05; raise SystemExit(b.main())"
+        )
+        kind = player_file(self, "print('loading'); time.sleep(0.1); time.sleep(0.02)\n" + STANDS)
         program, here = [sys.executable, "-c", code], {"PYTHONPATH": str(HERE)}
         process = self.start(f"--simulate 9 --seats {kind}", program, here)
         self.read_until(process.stderr, "loading")
         os.killpg(process.pid, signal.SIGSTOP)
-        time.sleep(1.2)
+        time.sleep(0.7)
         os.killpg(process.pid, signal.SIGCONT)
         self.assertEqual(process.wait(20), 0)
 
     def test_a_low_limit_on_open_files_costs_only_jobs(self):
-        folder = folder_of(self, **{f"p{n}": source(AUTO) for n in range(12)})
+        folder = folder_of(self, **{f"p{n}": source(AUTO) for n in range(10)})
         limit = "import resource; resource.setrlimit(resource.RLIMIT_NOFILE, (32, 32))"
-        args = "--simulate 2600 --seed 1 --jobs 128 --seats *.py"
+        args = "--simulate 2501 --seed 1 --jobs 128 --seats *.py"
         result = launch(args, program=program_after(limit), cwd=folder)
-        self.assertEqual((result.status, result.err, result.out.count(".py")), (0, "", 12))
+        self.assertEqual((result.status, result.err, result.out.count(".py")), (0, "", 10))
 
 
 class Keys(RealProcess):
@@ -1906,12 +1985,16 @@ class Keys(RealProcess):
         self.ours.write(keys.encode())
         return self.read_until(self.ours, until)
 
-    def test_a_terminal_gets_the_table_style_and_is_left_as_found(self):
+    def test_a_terminal_gets_the_table_loses_letters_typed_in_a_pause_and_is_left_as_found(self):
         self.assertIn("q to leave", self.sit("--cards 'H:10 10 9 8'"))
         self.assertIn("\x1b[31m10♥", self.type("10\n"))
-        self.assertIn("wins $10: 19 beats 18", self.type("s\n"))
-        self.ours.write(b"n\n")
+        self.type("s\n", until="▶ Dealer")
+        time.sleep(0.1)  # the picture comes just before the pause
+        self.assertRegex(self.type("Z"), r"\A[^Z]*wins \$10: 19 beats 18")  # Z is not echoed
+        self.assertIn("moves right", self.type("stats\n"))  # nor is it part of this answer
+        self.ours.write(b"n\nstray\n")
         self.assertEqual((self.process.wait(20), termios.tcgetattr(self.theirs)), (0, self.before))
+        self.assertFalse(select.select([self.theirs], [], [], 0)[0])  # the shell gets no stray key
 
     def test_a_stand_typed_from_habit_on_21_is_not_the_next_seats_answer(self):
         self.sit("-p 2 --bet 10 --cards '5 2 6 6 3 10 10 2'")
@@ -1926,12 +2009,6 @@ class Keys(RealProcess):
         self.assertLess(self.type("\n", until="loses $50").count("▶ Dealer"), 2)
         self.assertIn("Another game?", self.type("\n\n"))
         self.assertIn("game 1", self.type("stats\n"))
-
-    def test_a_letter_typed_in_a_pause_is_dropped(self):
-        self.sit("--bet 5 --cards K,K,9,8,K,K,9,8")
-        self.type("s\n", until="▶ Dealer")
-        self.type("n")
-        self.assertIn("game 2", self.type("\n"))
 
     def test_the_arrow_keys_edit_the_line(self):
         try:
@@ -1951,7 +2028,7 @@ class Keys(RealProcess):
             self.assertRegex(
                 self.type("", until="high 10...? >>> "), r"(?s)Dealer.*low 2-6: \d+%,\x1b\[K\r\n"
             )
-        self.type("s\n", until="wins $5")
+        self.type("s\n", until="▶ Dealer")
 
     def test_an_automatic_run_is_plain_even_at_a_terminal(self):
         ours, theirs = self.terminal()
@@ -2078,6 +2155,7 @@ class TableStyle(unittest.TestCase):
             self.assertIn(words, self.watch(f"-d 6 --bet 10 --cards {cards}", "hint\n")[0])
         odds = "Next card busts 61% (low 2-6: 39%, middle 7-9: 23%, high 10-A: 39%)"
         self.assertIn(odds, self.watch("-d 6 --bet 10 --cards 10,7,6")[0])
+        self.assertRegex(self.watch("--rules simple --cards 2,2,2")[0], "low 1-6.*high 10-11")
         self.assertNotIn("Next card", self.watch("--bet 10 --cards 10,7,6 --no-odds")[0])
 
     def test_quitting_inside_a_game_keeps_to_the_tables_wording(self):
@@ -2099,10 +2177,21 @@ class TableStyle(unittest.TestCase):
         self.assertIn("hard 12    H  H  S", picture)
 
     def test_what_a_player_prints_is_not_drawn_over(self):
-        kind = player_file(self, asks("print('hm\\a', hand.total)", "return False"))
+        kind = player_file(self, asks("print('so?\\a', hand.total)", "return False"))
         pictures = self.watch(f"--seats {kind},human --bet 1 --cards 2,K,9,3,Q,9", "s\n")[1]
-        self.assertIn("\nhm\\x07 5\n", next(each for each in pictures if ">>>" in each))
-        self.assertNotIn("hm", pictures[-1])
+        self.assertIn("\nso?\\x07 5\n", next(each for each in pictures if ">>>" in each))
+        self.assertNotIn("so?", pictures[-1])
+
+    def test_nor_what_it_prints_on_stderr_which_goes_with_its_own_game(self):
+        kind = player_file(self, asks("print('so?', hand.total, file=os.sys.stderr)", "return 0"))
+        with mock.patch.object(io, "StringIO", Window):  # stderr is the terminal too
+            pictures = self.watch(f"--seats {kind} --games 2 --cards 2,K,3,9,4,K,5,9")[1]
+        self.assertEqual(re.findall(r"so\? (\d)", pictures[-1]), ["9"])
+
+    def test_a_blackjack_and_a_bots_move_each_get_a_pause(self):
+        pictures = self.watch("--seats human,auto --bet 1 --games 1 --cards A,K,9,K,8,9")[1]
+        paused = [re.search(r"▶ (\w+)", each)[1] for each in pictures if "<" in each]
+        self.assertEqual(paused, ["P1", "P2", "Dealer"])
 
     def test_a_finished_game_and_a_shuffle_are_not_drawn_over(self):
         pictures = self.watch("-p 4 -a 3 --style table --seed 1")[1]

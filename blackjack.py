@@ -1940,7 +1940,10 @@ class Runner:
         from multiprocessing.connection import wait
 
         start, busy = time.monotonic(), [job for job in self._jobs if job.owed]
-        ready = wait([job.pipe for job in busy], PULSE)
+        try:
+            ready = wait([job.pipe for job in busy], PULSE)
+        except InterruptedError:  # Windows ends the wait at a Ctrl-C
+            return
         for job in busy:
             job.count_time(min(time.monotonic() - start, 2 * PULSE))  # any more was a Ctrl-Z
             if job.pipe in ready:
@@ -3695,4 +3698,5 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 if __name__ == "__main__":
     atexit.register(gc.freeze)  # nothing need be collected at exit, and a short run feels the wait
+    atexit.register(signal.signal, signal.SIGINT, signal.SIG_IGN)  # too late for a Ctrl-C
     sys.exit(main())

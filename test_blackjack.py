@@ -1529,6 +1529,17 @@ class BadEntries(unittest.TestCase):
         runner.playing.remove(quick)
         self.assertEqual(runner.progress(), (0.505, 495))
 
+    def test_a_wait_that_windows_breaks_off_is_taken_up_again(self):
+        from multiprocessing import connection
+
+        def wait(pipes, seconds=None, real=connection.wait, breaks=[InterruptedError]):  # noqa: B006
+            if breaks and not multiprocessing.parent_process():
+                raise breaks.pop()
+            return real(pipes, seconds)
+
+        with mock.patch.object(connection, "wait", wait):
+            self.assertEqual(simulate("9 --seed 1")["games"], 9)
+
     def test_one_job_is_one_process_at_a_time(self):
         started = enter(self, mock.patch.object(bj, "Runner", wraps=bj.Runner))
         simulate("1 --jobs 1")
@@ -1917,7 +1928,7 @@ class LongRuns(RealProcess):
             os.killpg(process.pid, signal.SIGINT)
         report = json.loads(process.stdout.read())  # no job holds the pipe
         self.assertEqual({sum(figures_of(seat)[:3]) for seat in report["seats"]}, {report["games"]})
-        self.assertIn(process.wait(20), (130, -signal.SIGINT))
+        self.assertEqual(process.wait(20), 130)
         theirs.write(b"end")
         self.assertRegex(self.read_until(ours, "end"), r"\A[^\n]*\r +\rend")  # erased; no traceback
 
@@ -1935,7 +1946,8 @@ class LongRuns(RealProcess):
 
     def test_ctrl_c_does_not_reach_a_job(self):
         kind = player_file(self, "import signal; signal.raise_signal(signal.SIGINT)\n" + STANDS)
-        self.assertEqual(launch(f"--simulate 1 --seats {kind}").status, 0)
+        program = program_after("import multiprocessing as m; m.set_start_method('spawn')")
+        self.assertEqual(self.start(f"--simulate 1 --seats {kind}", program).wait(20), 0)
 
     def test_ctrl_c_waits_for_no_stuck_player_even_at_the_largest_table_and_names_its_line(self):
         kind = player_file(self, asks("print('stuck')", "while True: pass"))

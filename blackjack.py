@@ -250,7 +250,6 @@ class EndlessShoe(CardSource):
 
 # ==== Rules =======================================================================================
 
-
 # How a seat's game can end.
 BLACKJACK = "blackjack"  # a two-card 21, paid at once
 WIN = "win"  # the higher total, or the dealer is bust
@@ -556,7 +555,6 @@ PLAYERS: dict[str, type[Player]] = {  # the bots that --seats offers
 # ==== Game ========================================================================================
 
 NO_CARDS = Hand()  # what everyone holds before the deal
-SLACK = 1e-6  # added before a payment is rounded down, since a float makes 45 * 1.4 less than 63
 
 
 class Seat:
@@ -734,7 +732,9 @@ class Game:
     def _settle(self, seat: Seat, outcome: str) -> None:
         """Pay or collect for the `outcome` at `seat`, in whole dollars rounded down."""
         seat.outcome = outcome
-        seat.gain = floor((seat.bet or 1) * self.rules.payout(outcome) + SLACK)
+        gain = (seat.bet or 1) * self.rules.payout(outcome)
+        # A float may fall just short of a whole number: 45 * 1.4 is 62.999...
+        seat.gain = gain if isinstance(gain, int) else floor(round(gain, 6))
         if self.rules.betting:
             seat.funds += seat.gain
             self.dealer.funds -= seat.gain
@@ -1304,10 +1304,8 @@ class GuestPlayer(Player):
 
     def __init__(self, file: PlayerFile, guest: type[Player], table: Table, seed: str) -> None:
         """Seat a player of the class `guest` from `file` at `table`, with chance from `seed`."""
-        spelling = {name.replace("_", ""): name for name in METHODS}
-        for written in vars(guest):
-            meant = spelling.get(written.lower()) if "_" not in written else None
-            if meant and "_" in meant and meant not in vars(guest):
+        for written, meant in {"wantsCard": "wants_card", "afterGame": "after_game"}.items():
+            if written in vars(guest) and meant not in vars(guest):
                 raise BlackjackError(f"{file.path}: {written} is never called: {METHODS[meant]}")
         self._file, self._seed = file, seed
         self._guest: Player = file.call(guest, "seated", table, seed)  # who really decides
@@ -3088,8 +3086,10 @@ class TableStyle(Style):
         return "Another game? (Enter or y, n, stats) >>> "
 
     def _linger(self, seat: Seat) -> None:
-        """Hold the picture for `seat`: the dealer and people get longer than the bots together."""
-        share = 1 / (3 * len(self.game.seats) + 3) if seat.player.is_bot else 1 / 4
+        """Hold the picture for `seat`: longest for a person, who may yet type from habit."""
+        share = 1 / 3 if seat.player.is_person else 1 / 4
+        if seat.player.is_bot:
+            share /= len(self.game.seats)
         if self._screen.live and share * self._patience > 0.03 and not self._skipping:
             self._draw()
             self._wait(share)

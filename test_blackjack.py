@@ -476,6 +476,13 @@ class CasinoRules(unittest.TestCase):
         self.assertRaises(KeyboardInterrupt, game.play_round)
         self.assertEqual(sum(game.table.unseen.values()), 48)
 
+    def test_the_largest_winnings_are_exact(self):
+        cards = [bj.Card(rank, "S") for rank in "A 9 K 9".split()]
+        game = game_of([bj.AutoPlayer()], Cards(cards), funds=10**18 + 1)
+        game.fixed_bet = 10**19
+        game.play_round()
+        self.assertEqual(game.seats[0].funds, 2 * 10**18 + 2)
+
     def test_a_game_refuses_an_illegal_bet_from_any_player(self):
         game = game_of([bj.AutoPlayer()], Cards(bj.DECK))
         game.seats[0].player.bet = lambda funds: funds + 1
@@ -2105,9 +2112,7 @@ class TableStyle(unittest.TestCase):
 
     def test_each_of_the_dealers_cards_gets_a_pause(self):
         pictures = self.watch("--bet 1 --games 1 --cards K,2,Q,3,4,8", "s\n")[1]
-        paced = [
-            picture.splitlines()[3] for picture in pictures if re.search(r"<0\.[4-7]", picture)
-        ]
+        paced = [each.splitlines()[3] for each in pictures if re.search(r"<0\.[4-7]", each)]
         self.assertEqual([line.split()[-1] for line in paced], ["5", "9", "17"])
         self.assertIn("17  stands", pictures[-1])
 

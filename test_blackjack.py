@@ -1539,10 +1539,10 @@ class BadEntries(unittest.TestCase):
     def test_a_wait_that_windows_breaks_off_is_taken_up_again(self):
         from multiprocessing import connection
 
-        def wait(pipes, seconds=None, real=connection.wait, breaks=[InterruptedError]):  # noqa: B006
+        def wait(pipes, timeout=None, real=connection.wait, breaks=[InterruptedError]):  # noqa: B006
             if breaks and not multiprocessing.parent_process():
                 raise breaks.pop()
-            return real(pipes, seconds)
+            return real(pipes, timeout)
 
         with mock.patch.object(connection, "wait", wait):
             self.assertEqual(simulate("9 --seed 1")["games"], 9)

@@ -1,66 +1,131 @@
 #!/usr/bin/env python3
 """Blackjack for the terminal: play it, script it, or compare ways of playing it.
 
-Part one is the whole game. Players decide, observers report, and only Game moves cards and money.
+It is a library with a command line on top. This plays one game, from cards that we choose:
 
-    Cards         Card, Hand, and the shoes that cards come from
-    Rules         when the dealer hits, who wins, and what a win pays
-    Players       the Table that they see; Player, Dealer and the bots
-    Game          seats, observers, and the steps of a round
+>>> game = Game([AutoPlayer()], cards="10 10 9 8")
+>>> [seat] = game.play()
+>>> seat.hand, seat.outcome, seat.funds
+((S:10, S:9 -> 19), 'win', 110)
 
-Part two is built on it. Each section uses only those above it.
+Part one is the whole game: read it first. Players decide, observers report, and only Game moves
+cards and money. Each section uses only those above it, except that Table asks the solver.
 
-    Odds          the next card, the hint and exact returns; all that part one borrows
-    Player files  loading a student's class, and naming the line at fault
-    Comparing     --simulate, --exact and --chart, each player in a process of its own
-    Terminal      answers, reports, the three styles of output, and HumanPlayer
-    Command line  options and main()
+    Cards               Card, Hand, the shoes, and reading cards from text
+    Rules               when the dealer hits, who wins, and what a win pays
+    Players             the Table that they see; Player, Dealer and the bots
+    Game                seats, observers, the steps of a round, and dealt()
 
-To add a player, subclass Player, write wants_card(), and list the class in PLAYERS; or keep it in
-a file of your own and seat it with --seats bold.py. To add a house rule, subclass Rules, override
-one method, and list it in RULES.
+Part two measures.
+
+    Odds                the chances of the next card, and the hint
+    Measuring a player  the review of its mistakes, simulate() and exact_return()
+
+Part three is the program.
+
+    Players' files      importing a student's file, and naming the line at fault
+    Comparing           one process for each entry of --simulate, --exact or --chart
+    Terminal            answers, reports, the styles of output, and HumanPlayer
+    Command line        the options, and main()
+
+To add a player, subclass Player and write wants_card(). To add a house rule, subclass Rules and
+override one method. The command line offers those that are listed in PLAYERS and RULES.
 """
 
-from __future__ import annotations
-
+import os
 import sys
 
 if sys.version_info < (3, 10):  # noqa: UP036 (an older Python must hear why it cannot go on)
     sys.exit(f"blackjack: this needs Python 3.10 or later, not {sys.version.split()[0]}")
 
+
+# This page is only start-up and limits. A first reading can skip to the banner "Cards".
+def is_outside_stdlib(folder: str) -> bool:
+    """Say whether a folder on the import path is outside the standard library."""
+    standard = (os.path.dirname(os.__file__), os.path.join(sys.base_prefix, "DLLs"))
+    return not folder.startswith(standard) or "-packages" in folder
+
+
+IS_SCRIPT = __name__ == "__main__"  # whether this file is being run, and not imported
+if IS_SCRIPT:
+    sys.path.sort(
+        key=is_outside_stdlib
+    )  # so that a random.py beside this file cannot hide Python's
+
 # Modules that few runs need are imported where they are used, so that a game starts at once.
 import argparse
 import atexit
 import errno
+import faulthandler
 import gc
-import inspect
 import io
-import os
+import marshal
 import random
 import re
 import signal
 import time
 from abc import ABC, abstractmethod
-from argparse import Namespace
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
-from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache, partial
-from itertools import accumulate, groupby
-from math import ceil, floor, fsum, inf, perm, sqrt
+from contextlib import ExitStack, redirect_stderr, redirect_stdout, suppress
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
+from itertools import accumulate, groupby, product
+from math import ceil, dist, floor, fsum, inf, perm, sqrt
+from operator import index
 from random import Random
-from typing import Any, NamedTuple, NoReturn, TextIO
+from types import BuiltinFunctionType, ModuleType
+from typing import TYPE_CHECKING, NamedTuple, NoReturn, SupportsIndex, TextIO
 
-__all__ = ["Card", "Hand", "Shoe", "Rules", "Table", "Seat", "Observer", "Game"]
-__all__ += ["Player", "Dealer", "AutoPlayer", "BasicPlayer"]
-__version__ = "2.0.0"
+if TYPE_CHECKING:
+    import subprocess
+
+__all__ = [
+    "BLACKJACK", "BUST", "DRAW", "LOSS", "PLAYERS", "RULES", "WIN",
+    "AutoPlayer", "BasicPlayer", "CounterPlayer", "EvenPlayer", "MartingalePlayer", "NoisyPlayer",
+    "PerfectPlayer", "RandomPlayer", "TimidPlayer",
+    "BlackjackError", "Card", "Dealer", "Game", "Hand", "Observer", "Player", "Seat", "Shoe",
+    "Table", "Rules", "SimpleRules", "TotalsRules", "dealt", "exact_return", "simulate",
+]  # fmt: skip
+__version__ = "3.0.0"
 
 
 class BlackjackError(Exception):
     """A fault that the user can put right. Its text names the cause."""
 
     status = 2  # the exit status of a run that it ends
+
+
+class Setting(NamedTuple):
+    """A whole number that the user may choose, in the library and on the command line alike."""
+
+    name: str  # what messages call it
+    default: int  # what it is unless it is chosen
+    least: int = 1  # the lowest that it may be
+    most: float = 10**12  # the highest
+
+    def read(self, value: int | None, applies: bool = True) -> int:
+        """Return the value, or the default for None. Refuse one that is wrong or does not apply."""
+        if value is None:
+            return self.default
+        if not applies:
+            raise BlackjackError(f"{self.name} has no effect under these rules: leave it out")
+        is_whole = hasattr(value, "__index__") and not isinstance(value, bool)
+        if is_whole and self.least <= value <= self.most:
+            return index(value)
+        span = f"from {self.least} to {self.most:,}".removesuffix(" to inf")
+        raise BlackjackError(
+            f"{self.name}: {value!r:.30} is out of range: give a whole number {span}"
+        )
+
+
+SEATS = Setting("the number of players", default=1, most=10_000)
+DECKS = Setting("decks", default=1, most=1000)
+FUNDS = Setting("funds", default=100)
+BET = Setting("bet", default=0)  # 0 means that each player is asked
+GAMES = Setting("games", default=1)
+SEED = Setting("seed", default=0, least=0, most=inf)
+SEATS_PER_DECK = 10  # few enough that the reserve fits in the shoe
 
 
 # ==== Cards =======================================================================================
@@ -77,42 +142,62 @@ class Card:
 
     rank: str  # one of RANKS, or a number
     suit: str = ""  # one of SUITS; a number has none
-    value: int = field(init=False)  # what it counts, an ace as 11
 
     def __post_init__(self) -> None:
-        """Set the value, in the one way that a frozen dataclass allows."""
-        object.__setattr__(self, "value", VALUES[self.rank])
+        """Refuse a rank or a suit that no card has."""
+        if self.rank not in VALUES or self.suit not in ("", *SUITS):
+            raise BlackjackError(
+                f"{self.rank!r}, {self.suit!r} is not a card: write Card('A', 'S')"
+            )
 
-    def __repr__(self) -> str:
-        """Write the card as the assignments do: S:A, or 7."""
+    @property
+    def value(self) -> int:
+        """What the card counts. An ace is 11."""
+        return VALUES[self.rank]
+
+    @cached_property
+    def name(self) -> str:
+        """The card as the assignments write it: S:A, or 7."""
         return f"{self.suit}:{self.rank}" if self.suit else self.rank
 
+    def __repr__(self) -> str:
+        """Write the card's name."""
+        return self.name
 
-DECK = tuple(Card(rank, suit) for rank in RANKS for suit in SUITS)  # card n is DECK[n % 52]
+
+DECK = tuple(Card(rank, suit) for rank in RANKS for suit in SUITS)  # what one deck holds
 NUMBER_CARDS = tuple(Card(str(n)) for n in range(1, 12))  # the cards of the simple game
+Cards = str | Iterable[Card]  # some cards, or text that lists them: "S:A 10h K"
 
 
 class Hand:
     """The cards that someone holds. A hand never changes: taking a card makes a new one.
 
-    >>> hand = Hand((Card("A", "S"), Card("6", "H")))
+    >>> hand = Hand("A 6h")
     >>> print(hand, "then", hand.plus(Card("K", "D")))
     (S:A, H:6 -> 17) then (S:A, H:6, D:K -> 17)
     """
 
     __slots__ = ("_cards", "_soft", "_total")
 
-    def __init__(self, cards: Sequence[Card] = ()) -> None:
-        """Hold `cards`. An ace counts 11 unless that busts the hand."""
-        total = high_aces = 0
-        for card in cards:
-            total += card.value
-            if card.rank == "A":
-                high_aces += 1
-        while total > BEST_TOTAL and high_aces:
+    def __init__(self, cards: Cards = ()) -> None:
+        """Hold the cards and add them up. An ace counts 11 unless that busts the hand."""
+        if isinstance(cards, str):
+            cards = read_cards(cards, decks=len(cards))  # plenty, so that no card runs out
+        total = 0
+        high_aces = 0
+        try:
+            self._cards = tuple(cards)
+            for card in self._cards:
+                rank = card.rank
+                total += VALUES[rank]
+                if rank == "A":
+                    high_aces += 1
+        except (AttributeError, TypeError) as error:
+            raise BlackjackError("a hand is made of Cards, or of text like 'A 10h'") from error
+        while high_aces and total > BEST_TOTAL:
             total -= 10
             high_aces -= 1
-        self._cards = tuple(cards)
         self._total = total
         self._soft = high_aces > 0
 
@@ -131,8 +216,8 @@ class Hand:
         """Whether an ace is counting as 11."""
         return self._soft
 
-    def plus(self, card: Card) -> Hand:
-        """Return this hand with `card` added."""
+    def plus(self, card: Card) -> "Hand":
+        """Return this hand with one more card."""
         return Hand(self._cards + (card,))
 
     def __len__(self) -> int:
@@ -141,24 +226,31 @@ class Hand:
 
     def __iter__(self) -> Iterator[Card]:
         """Go through the cards in the order dealt."""
-        return iter(self.cards)
+        return iter(self._cards)
+
+    def __getitem__(self, place: int) -> Card:
+        """Return one card: hand[0] is the first that was dealt."""
+        return self._cards[place]
+
+    def __eq__(self, other: object) -> bool:
+        """Say whether two hands have the same cards in the same order."""
+        return isinstance(other, Hand) and self._cards == other._cards
+
+    def __hash__(self) -> int:
+        """Let a hand be a key. Equal hands hash alike."""
+        return hash(self._cards)
 
     def __repr__(self) -> str:
         """Write the cards and their total as the assignment does."""
-        return f"({', '.join(map(repr, self.cards))} -> {self._total})"
+        names = [card.name for card in self._cards]
+        return f"({', '.join(names)} -> {self._total})"
+
+
+NO_CARDS = Hand()  # what everyone holds before the deal
 
 
 class CardSource(ABC):
     """Where a game's cards come from."""
-
-    decks = 0  # how many decks it is made of
-    reserve = 0  # fewer undealt cards than this call for a shuffle
-    order: Sequence[int] = ()  # the card numbers as last shuffled, top first
-    _undealt: list[Card]  # the cards to come, the next one last
-
-    def __len__(self) -> int:
-        """Return the number of undealt cards."""
-        return len(self._undealt)
 
     @abstractmethod
     def draw(self) -> Card:
@@ -169,83 +261,172 @@ class CardSource(ABC):
         """Make sure of enough cards for a game, and say whether that took a shuffle."""
 
     @abstractmethod
-    def unseen(self, hidden: Card | None) -> dict[str, int]:
-        """Count by rank the cards that nobody has seen, the face-down card `hidden` among them."""
+    def unseen(self) -> dict[str, int]:
+        """Count by rank the cards that are still to come."""
 
 
 class Shoe(CardSource):
-    """Decks shuffled together. The shoe lasts from game to game and never runs out inside one."""
+    """Decks shuffled together. Its cards are numbered, from 0 for the first deck's first.
 
-    def __init__(self, decks: int, points: int, seed: str) -> None:
-        """Await the first shuffle of `decks` decks by `seed`, for games of at most `points`."""
-        lowest_first = sorted([1 if card.rank == "A" else card.value for card in DECK] * decks)
-        enough = next(n for n, total in enumerate(accumulate(lowest_first), 1) if total >= points)
-        self.reserve = max(enough, len(lowest_first) // 4)
-        self.decks = decks
-        self._undealt = []
-        self.shuffles = 0  # how many there have been
-        self._cards = DECK * decks  # every card, by number
-        self._random = Random(seed)  # decides the shuffles
-        # The steps of a shuffle: a place to fill, and how many cards could (a float, for speed).
-        self._steps = [(last, last + 1.0) for last in range(len(self._cards) - 1, 0, -1)]
-        self._ranks = dict.fromkeys(RANKS, len(SUITS) * decks)  # the undealt cards, as last counted
-        self._counted = 0  # how many cards had been dealt at that count
+    >>> shoe = Shoe(decks=2, cards="K 7h")
+    >>> shoe.draw(), shoe.draw(), len(shoe)
+    (S:K, H:7, 102)
+    """
+
+    def __init__(
+        self,
+        decks: int = 1,
+        seed: int | None = None,
+        cards: Cards = (),
+        order: Sequence[int] = (),
+        reserve: int = 1,
+    ) -> None:
+        """Shuffle, and then put on top the `cards`, or the cards with the numbers in `order`."""
+        self.reserve = reserve  # fewer undealt cards than this call for a shuffle
+        self._cards = DECK * DECKS.read(decks)  # every card, by its number
+        self._full = count_ranks(self._cards)  # how many there are of each rank
+        self._random = Random(None if seed is None else shoe_seed(seed))  # decides the shuffles
+        for number, count in Counter(order).items():
+            if count > 1 or number not in range(len(self._cards)):
+                fault = f"list each number from 0 to {len(self._cards) - 1} once at most"
+                raise BlackjackError(f"the order cannot have this card numbered {number}: {fault}")
+        stacked = card_numbers(cards, decks)
+        self._shuffle(top=stacked or order)
+        self._under_stack = len(self) - len(stacked)  # how many cards lie under the stacked ones
+
+    def __len__(self) -> int:
+        """Return the number of undealt cards."""
+        return len(self._undealt)
 
     def draw(self) -> Card:
         """Take the top card."""
-        return self._undealt.pop()
+        card = self._undealt.pop()
+        self._ranks[card.rank] -= 1
+        return card
 
     def shuffle_if_low(self) -> bool:
         """Shuffle all the cards if fewer than the reserve remain, and say whether it did."""
         if len(self._undealt) >= self.reserve:
             return False
-        self.order = self._random_order()
-        self.shuffles += 1
-        self._undealt = [self._cards[number] for number in reversed(self.order)]
-        self._ranks, self._counted = dict.fromkeys(RANKS, len(SUITS) * self.decks), 0
+        if len(self._undealt) > self._under_stack:
+            raise BlackjackError("a shuffle would throw away undealt --cards: add decks with -d")
+        self._shuffle()
+        self._under_stack = len(self)
         return True
 
-    def _random_order(self) -> list[int]:
-        """Shuffle the card numbers, using only random(), which is alike in every Python."""
-        order, chance = list(range(len(self._cards))), self._random.random
-        for last, choices in self._steps:
-            pick = floor(chance() * choices)
-            order[last], order[pick] = order[pick], order[last]
-        return order
+    def _shuffle(self, top: Sequence[int] = ()) -> None:
+        """Put all the cards in a random order, except for the numbers that are to be on top."""
+        order = list(range(len(self._cards)))
+        # Python's own shuffle may change between versions. Only random() is sure to repeat a seed.
+        for place in reversed(range(1, len(order))):
+            pick = floor(self._random.random() * (place + 1))
+            order[place], order[pick] = order[pick], order[place]
+        if top:
+            order = list(dict.fromkeys([*top, *order]))  # each number keeps its first place
+        self.order = order  # the cards' numbers as they were last shuffled, top first
+        self._undealt = [self._cards[number] for number in reversed(order)]  # the next one last
+        self._ranks = self._full.copy()  # how many of each rank are undealt
 
-    def unseen(self, hidden: Card | None) -> dict[str, int]:
-        """Count by rank the undealt cards and `hidden`."""
-        dealt = len(self.order) - len(self)
-        for number in self.order[self._counted : dealt]:
-            self._ranks[self._cards[number].rank] -= 1
-        self._counted = dealt
-        unseen = self._ranks.copy()
-        if hidden:
-            unseen[hidden.rank] += 1
-        return unseen
+    def unseen(self) -> dict[str, int]:
+        """Count by rank the undealt cards."""
+        return self._ranks.copy()
 
 
 class EndlessShoe(CardSource):
     """The numbers 1 to 11 from no deck: each is always as likely as any other."""
 
-    def __init__(self, seed: str, top: Sequence[int] = ()) -> None:
-        """Deal the numbers in `top`, and then those that `seed` decides."""
-        self._undealt = [NUMBER_CARDS[number - 1] for number in reversed(top)]
+    def __init__(self, seed: str, cards: Cards = ()) -> None:
+        """Deal the given cards first, and then those that the seed decides."""
+        self.packet = read_number_cards(cards)[::-1]  # the cards to deal first, the next one last
         self._random = Random(seed)  # picks the others
 
     def draw(self) -> Card:
         """Take the next number."""
-        if self._undealt:
-            return self._undealt.pop()
+        if self.packet:
+            return self.packet.pop()
         return NUMBER_CARDS[floor(self._random.random() * len(NUMBER_CARDS))]
 
     def shuffle_if_low(self) -> bool:
         """Do nothing: there are always enough cards."""
         return False
 
-    def unseen(self, hidden: Card | None) -> dict[str, int]:
-        """Count one of each number, whatever is `hidden`: only the proportions mean anything."""
-        return {card.rank: 1 for card in NUMBER_CARDS}
+    def unseen(self) -> dict[str, int]:
+        """Count one of each number, since only the proportions mean anything."""
+        return count_ranks(NUMBER_CARDS)
+
+
+def shoe_seed(seed: int) -> str:
+    """Return the text that seeds a game's shoe. It must never change, or old seeds would."""
+    return f"{seed}/0/shoe"
+
+
+def count_ranks(cards: Iterable[Card]) -> dict[str, int]:
+    """Count how many of the cards have each rank."""
+    return dict(Counter(card.rank for card in cards))
+
+
+def count_by_value(ranks: dict[str, int]) -> dict[int, int]:
+    """Turn counts of cards by rank into counts by value, lowest value first."""
+    counts: dict[int, int] = {}
+    for rank in sorted(ranks, key=VALUES.__getitem__):
+        value = VALUES[rank]
+        counts[value] = counts.get(value, 0) + ranks[rank]
+    return counts
+
+
+def words_of(cards: Cards) -> list[str]:
+    """Return a word for each of the cards. Text is split at commas and white space."""
+    if isinstance(cards, str) or not isinstance(cards, Iterable):
+        return str(cards).replace(",", " ").split()
+    return [str(card) for card in cards]
+
+
+def read_card(word: str) -> Card:
+    """Read S:A, AS, A♠, 10h or TH as a card. A bare rank, like K, gets no suit."""
+    text = word.upper().replace("T", "10").replace("\ufe0f", "")  # that mark makes ♠ an emoji
+    for letter, symbol in SUITS.items():
+        text = text.replace(symbol, letter)
+    if suit_first := re.fullmatch(r"([SHDC]):?(10|[2-9AJQK])", text):
+        return Card(rank=suit_first[2], suit=suit_first[1])
+    if rank_first := re.fullmatch(r"(10|[2-9AJQK])([SHDC]?)", text):
+        return Card(rank=rank_first[1], suit=rank_first[2])
+    raise BlackjackError(f"{word!r:.30} is not a card: write S:A, AS, 10h, K or 7")
+
+
+def card_numbers(cards: Cards, decks: int) -> list[int]:
+    """Give each card the lowest free number that fits it. Cards with a suit choose first."""
+    wanted = [read_card(word) for word in words_of(cards)]
+    # Each of these is an iterator, so a second search for a card goes on where the first ended.
+    fitting = {card: numbers_that_fit(card, decks) for card in set(wanted)}
+    suited_first = sorted(enumerate(wanted), key=lambda pair: pair[1].suit == "")
+    places: dict[int, int] = {}  # each number that is taken, and its card's place in the list
+    for place, card in suited_first:
+        number = next((number for number in fitting[card] if number not in places), None)
+        if number is None:
+            raise BlackjackError(f"the shoe has no more {card}: add decks, or list fewer")
+        places[number] = place
+    return sorted(places, key=lambda number: places[number])
+
+
+def numbers_that_fit(wanted: Card, decks: int) -> Iterator[int]:
+    """Go through the numbers of the cards with the wanted rank, and its suit if it has one."""
+    for number, card in enumerate(DECK * decks):
+        if card.rank == wanted.rank and wanted.suit in (card.suit, ""):
+            yield number
+
+
+def read_cards(text: str, decks: int) -> list[Card]:
+    """Return the cards that the text lists, as they would come out of so many decks."""
+    return [DECK[number % len(DECK)] for number in card_numbers(text, decks)]
+
+
+def read_number_cards(cards: Cards) -> list[Card]:
+    """Read the cards of the simple game."""
+    by_rank = {card.rank: card for card in NUMBER_CARDS}
+    try:
+        return [by_rank[word] for word in words_of(cards)]
+    except KeyError as unknown:
+        raise BlackjackError(f"{unknown} is not a card: give numbers from 1 to 11") from None
 
 
 # ==== Rules =======================================================================================
@@ -260,43 +441,50 @@ PAYOUTS = {BLACKJACK: 1, WIN: 1, DRAW: 0, LOSS: -1, BUST: -1}  # what each gains
 
 
 class Rules:
-    """Casino blackjack as the first assignment's sample runs play it. All else follows these."""
+    """Casino blackjack, as the first assignment's sample runs play it."""
 
     endless = False  # whether cards are the numbers 1 to 11, from no deck
     betting = True  # whether seats have funds and bet them
     tie = DRAW  # what equal totals mean for a seat
-    games: int | None = None  # how many games make a run; None asks after each
+    games: int | None = None  # how many games the command line plays; None asks after each
 
     def dealer_hits(self, total: int, soft: bool) -> bool:
-        """Say whether the dealer takes a card on `total`, which may be `soft`."""
+        """Say whether the dealer takes a card."""
         return total < 17
 
     def is_blackjack(self, total: int) -> bool:
-        """Say whether a seat whose first two cards make `total` wins at once."""
+        """Say whether a seat whose first two cards make this total wins at once."""
         return total == BEST_TOTAL
 
     def outcome(self, total: int, dealer_total: int) -> str:
-        """Judge a seat that stood on `total` against the dealer's final `dealer_total`."""
+        """Judge a seat that has stood, once the dealer has finished."""
         if total > dealer_total or dealer_total > BEST_TOTAL:
             return WIN
-        return self.tie if total == dealer_total else LOSS
+        if total == dealer_total:
+            return self.tie
+        return LOSS
 
     def payout(self, outcome: str) -> float:
-        """Return what `outcome` gains for each dollar bet."""
+        """Return what an outcome gains for each dollar bet."""
         return PAYOUTS[outcome]
 
     def most_points(self, seats: int) -> int:
-        """Return the most points (an ace as 1) that a game of `seats` seats can use."""
-        # At worst, everyone draws a ten to the highest total on which they may draw.
-        dealer_draws = [total for total in range(BEST_TOTAL) if self.dealer_hits(total, False)]
-        return seats * (BEST_TOTAL - 1 + 10) + max([10, *dealer_draws]) + 10
+        """Return the most points that one game can take from the shoe, counting an ace as 1.
+
+        The last card that anyone takes is worth 10 at most. Before it a seat has at most 20, and
+        the dealer at most 16, so a seat uses at most 30 points and the dealer 26. A shoe that
+        holds that many points cannot run out, whatever order its cards are in.
+        """
+        dealer_draws_on = [total for total in range(BEST_TOTAL) if self.dealer_hits(total, False)]
+        dealer = max([10, *dealer_draws_on]) + 10  # any dealer takes a second card
+        return 30 * seats + dealer
 
 
 class TotalsRules(Rules):
-    """The first assignment as its prose has it."""
+    """The first assignment as its prose has it: only the totals count."""
 
     def is_blackjack(self, total: int) -> bool:
-        """Let no `total` win at once."""
+        """Let nobody win at once."""
         return False
 
 
@@ -309,15 +497,56 @@ class SimpleRules(TotalsRules):
     games = 1
 
 
-RULES = {"casino": Rules(), "totals": TotalsRules(), "simple": SimpleRules()}  # for --rules
+RULES = {"casino": Rules(), "totals": TotalsRules(), "simple": SimpleRules()}  # by name
+USUAL_RULES = "casino"  # the name of those that are played unless others are asked for
 
 
-def legal_bet(bet: object, funds: int) -> int:
-    """Return `bet` if a seat with `funds` may make it, and refuse it if not."""
-    if type(bet) is int and 1 <= bet <= funds:
-        return bet
-    fault = f"not from 1 to {funds}" if type(bet) is int else "not an int"
-    raise BlackjackError(f"a bet of {bet!r:.30} is {fault}")
+def find_rules(rules: str | Rules) -> Rules:
+    """Return the rules with this name, or the rules themselves if that is what was given."""
+    if isinstance(rules, Rules):
+        return rules
+    refuse_class(rules)
+    if str(rules).lower() not in RULES:
+        raise BlackjackError(f"there are no rules called {rules!r}: use {', '.join(RULES)}")
+    return RULES[rules.lower()]
+
+
+def refuse_class(thing: object) -> None:
+    """Refuse a class where an object of that class is needed."""
+    if isinstance(thing, type):
+        raise BlackjackError(f"{thing.__name__} is a class: write {thing.__name__}()")
+
+
+def points_in(cards: Iterable[Card]) -> list[int]:
+    """List the least that each card can count, lowest first."""
+    return sorted(1 if card.rank == "A" else card.value for card in cards)
+
+
+def reserve_for(rules: Rules, decks: int, seats: int) -> int:
+    """Return the cards that a game must start with: a quarter of the shoe, or more if need be."""
+    lowest_first = sorted(points_in(DECK) * decks)
+    most_points = rules.most_points(seats)
+    for cards, points in enumerate(accumulate(lowest_first), 1):
+        if points >= most_points:
+            return max(cards, len(lowest_first) // 4)
+    raise BlackjackError("the shoe could run out inside a game: add decks")
+
+
+def legal_bet(bet: SupportsIndex, funds: int) -> int:
+    """Return a player's bet as an int, or refuse it. Numpy's whole numbers will do too."""
+    if isinstance(bet, bool) or not hasattr(bet, "__index__"):
+        raise BlackjackError(f"a bet of {bet!r:.30} is not an int")
+    amount = index(bet)
+    if not 1 <= amount <= funds:
+        raise BlackjackError(f"a bet of {amount!r:.30} is not from 1 to {funds}")
+    return amount
+
+
+def legal_move(hit: bool) -> bool:
+    """Return a player's True or False. Refuse all else: text like "stand" would count as true."""
+    if hit not in (True, False):
+        raise BlackjackError(f"wants_card returned {hit!r:.30}: return True or False")
+    return hit
 
 
 # ==== Players =====================================================================================
@@ -325,107 +554,122 @@ def legal_bet(bet: object, funds: int) -> int:
 BOT_BET = 10  # what a bot bets, unless it has less
 
 
+@dataclass
+class Position:
+    """What can be seen of a game at one moment, with no game going on behind it."""
+
+    rules: Rules  # the rules in force
+    up_card: Card | None  # the dealer's face-up card, once there is one
+    hands: tuple[Hand, ...]  # the seats' hands
+    unseen: dict[int, int]  # how many cards of each value are unseen
+
+
 class Table:
-    """All that a player may know beyond its own hand. It can be read, and not changed."""
+    """All that a player may know beyond its own hand. It can be read, but not changed."""
 
     __slots__ = ("_game", "_solver")
 
-    def __init__(self, game: Game) -> None:
-        """Show `game` as its players see it."""
-        self._game, self._solver = game, Solver.of(game.rules)
+    def __init__(self, game: "Game | Position") -> None:
+        """Show a game as its players see it."""
+        self._game = game
+        self._solver = Solver.of(game.rules)
 
     @property
     def up_card(self) -> Card:
         """The dealer's face-up card."""
-        return self._game.up_card()
+        card = self._game.up_card
+        if card is None:
+            raise BlackjackError("there is no up card until the bets are placed")
+        return card
 
     @property
     def hands(self) -> tuple[Hand, ...]:
-        """The hands of all the seats in this game; none while the bets are placed."""
-        return tuple(seat.hand for seat in self._game.seats if seat.hand)
+        """The hands of all the seats in this game. There are none while the bets are placed."""
+        return self._game.hands
 
     @property
     def unseen(self) -> dict[int, int]:
         """How many cards of each value are unseen, the dealer's hidden card among them."""
-        unseen = dict.fromkeys(sorted(self._solver.values), 0)
-        for rank, count in self._game.unseen().items():
-            unseen[VALUES[rank]] += count
-        return unseen
+        return self._game.unseen.copy()
 
     @property
     def true_count(self) -> float:
-        """The Hi-Lo count for each deck of unseen cards: high when tens and aces are due."""
-        return self._solver.hi_lo(self.unseen)[1]
+        """The Hi-Lo count for each deck of unseen cards. It is high when tens and aces are due."""
+        return self._solver.true_count(self._game.unseen)
 
-    def odds(self, hand: Hand) -> Odds:
-        """Return the chances for the next card that `hand` draws."""
-        return self._solver.odds(hand, self.unseen)
+    def odds(self, hand: Hand) -> "Odds":
+        """Return the chances for the next card that a hand draws."""
+        return self._solver.odds(hand, self._game.unseen)
 
-    def hint(self, hand: Hand) -> Hint:
-        """Return the better move for `hand`, with the worth of both."""
-        return self._solver.hint(hand, self.up_card.value, self.unseen)
+    def dealer_busts(self) -> float:
+        """Return the chance that the dealer busts from the up card."""
+        return self._solver.dealer_busts(self.up_card.value, self._game.unseen)
+
+    def hint(self, hand: Hand) -> "Hint":
+        """Return the better move for a hand, and what each move is worth."""
+        return self._solver.hint(hand, self.up_card.value, self._game.unseen)
 
     def should_hit(self, hand: Hand) -> bool:
-        """Say whether the hint for `hand` is to hit; this is quicker than the whole hint."""
-        return self._solver.should_hit(hand, self.up_card.value, self.unseen)
+        """Say whether the hint is to hit. This is quicker than the whole hint."""
+        return self._solver.should_hit(hand, self.up_card.value, self._game.unseen)
 
     def basic_hits(self, hand: Hand) -> bool:
-        """Say whether hitting `hand` would be best if the shoe were endless."""
+        """Say whether hitting would be best if the shoe were endless."""
         return self._solver.basic_hits(hand.total, hand.soft, self.up_card.value)
+
+    def __reduce__(self) -> tuple[type["Table"], tuple[Position]]:
+        """Tell copy and pickle to take what can be seen, and not the shoe or the other players."""
+        game = self._game
+        return Table, (Position(game.rules, game.up_card, game.hands, game.unseen),)
 
 
 class Player(ABC):
     """Someone who decides what to bet and when to take a card. A subclass writes wants_card()."""
 
-    cards_only = False  # set by each class that uses no chance or memory, to allow --exact
-    is_bot = True  # whether a program makes its choices; the dealer has none to make
-    is_person = False  # whether its choices are typed
+    cards_only = False  # True in each class that uses no chance or memory, to allow --exact
     table: Table  # where it sits
-    _seed: str | None = None  # where its chance comes from
 
-    @classmethod
-    def seated(cls, table: Table, seed: str) -> Player:
-        """Return a new player of this class at `table`, whose chance comes from `seed`."""
-        player = cls.__new__(cls)  # not yet initialised, so that __init__ can use both
-        player._seed = seed
-        if not hasattr(cls, "table"):  # a subclass may have its own use for the name
-            player.table = table
-        cls.__init__(player)
-        return player
+    @abstractmethod
+    def wants_card(self, hand: Hand, table: Table) -> bool:
+        """Say whether to hit. A player is asked only while its hand is under 21."""
+
+    def bet(self, funds: int) -> int:
+        """Return a bet from 1 to the seat's funds."""
+        return BOT_BET if funds > BOT_BET else funds
+
+    def remark(self, hand: Hand) -> str:
+        """Return anything that there is to say about the hand's last card."""
+        return ""
+
+    def after_game(self, hand: Hand, dealer_hand: Hand, gain: int) -> None:  # noqa: B027
+        """Hear how a game ended. The gain is in dollars, or is 1 or -1 where there are no bets."""
 
     @cached_property
     def random(self) -> Random:
         """This player's own source of chance."""
-        return Random(self._seed)
+        return Random()
 
-    @abstractmethod
-    def wants_card(self, hand: Hand, table: Table) -> bool:
-        """Say whether to hit `hand`, which is under 21, given what `table` shows."""
-
-    def bet(self, funds: int) -> int:
-        """Return a bet from 1 to `funds`."""
-        return BOT_BET if funds > BOT_BET else funds
-
-    def remark(self, hand: Hand) -> str:
-        """Return anything to say about the last card of `hand`, if someone is listening."""
-        return ""
-
-    def after_game(self, hand: Hand, dealer_hand: Hand, gain: int) -> None:  # noqa: B027
-        """Hear that `hand` met `dealer_hand`, for a `gain` in dollars (1 or -1 with no bets)."""
+    def sit_down(self, table: Table, seed: str) -> None:
+        """Set self.table and seed self.random, unless a subclass keeps other things there."""
+        attributes = vars(self)
+        class_has_own = hasattr(type(self), "table")
+        object_has_own = not isinstance(attributes.get("table", table), Table)
+        if not class_has_own and not object_has_own:
+            attributes["table"] = table
+        if isinstance(self.random, Random):
+            self.random.seed(seed)
 
 
 class Dealer(Player):
     """The house's player, who has no choice."""
 
-    is_bot = False
-
     def __init__(self, rules: Rules) -> None:
-        """Play as `rules` dictate."""
+        """Play as the rules dictate."""
         self._rules = rules
 
     def wants_card(self, hand: Hand, table: Table) -> bool:
         """Hit when the rules say so."""
-        return self._rules.dealer_hits(hand.total, hand.soft)
+        return bool(self._rules.dealer_hits(hand.total, hand.soft))
 
 
 class AutoPlayer(Player):
@@ -470,24 +714,37 @@ class NoisyPlayer(AutoPlayer):
     """Plays as the automatic player does, and remarks on every card."""
 
     cards_only = True
-    FIRST = ("{card} to start with.", "{card}. Now find it a friend.", "{card}? Go on, then.")
-    REMARKS = (  # what it may say of later cards, by the highest total that each row suits
-        (11, ("Only {total}. Keep them coming!", "{card}, for {total}. Room to grow.")),
-        (16, ("{card}? Nobody likes {total}.", "Ugh, {total}.", "{total}. Here comes trouble.")),
-        (20, ("{card}, for {total}. That will do.", "{total}! Beat that, dealer.")),
-        (21, ("{card}! Twenty-one!", "Twenty-one. I never doubted it.")),
-    )
-    REGRETS = ("{card}? That makes {total}!", "{total}. Who shuffled these?", "Bust. Typical.")
 
     def remark(self, hand: Hand) -> str:
-        """Say something that suits the last card of `hand` and the total that it makes."""
-        lines = next((row for most, row in self.REMARKS if hand.total <= most), self.REGRETS)
-        if len(hand) == 1:
-            lines = self.FIRST
-        rank = hand.cards[-1].rank
+        """Say something that suits the last card and the total that it makes."""
+        rank = hand[-1].rank
         name = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}.get(rank, rank)
-        card = f"An {name}" if name in ("ace", "8", "11") else f"A {name}"
-        return lines[floor(self.random.random() * len(lines))].format(card=card, total=hand.total)
+        article = "An" if name in ("ace", "8", "11") else "A"
+        lines = self._lines_for(hand)
+        line = lines[floor(self.random.random() * len(lines))]
+        return line.format(card=f"{article} {name}", total=hand.total)
+
+    def _lines_for(self, hand: Hand) -> list[str]:
+        """List the things that it might say."""
+        if len(hand) == 1:
+            return [
+                "{card} to start with.",
+                "{card}. Now find it a friend.",
+                "{card}? Go on, then.",
+            ]
+        if hand.total <= 11:
+            return ["Only {total}. Keep them coming!", "{card}, for {total}. Room to grow."]
+        if hand.total <= 16:
+            return [
+                "{card}? Nobody likes {total}.",
+                "Ugh, {total}.",
+                "{total}. Here comes trouble.",
+            ]
+        if hand.total <= 20:
+            return ["{card}, for {total}. That will do.", "{total}! Beat that, dealer."]
+        if hand.total == 21:
+            return ["{card}! Twenty-one!", "Twenty-one. I never doubted it."]
+        return ["{card}? That makes {total}!", "{total}. Who shuffled these?", "Bust. Typical."]
 
 
 class MartingalePlayer(AutoPlayer):
@@ -497,11 +754,11 @@ class MartingalePlayer(AutoPlayer):
     _stake = BOT_BET  # what it means to bet next
 
     def bet(self, funds: int) -> int:
-        """Bet the stake, or all its `funds` if they are less."""
+        """Bet the stake, or all its funds if they are less."""
         return min(self._stake, funds)
 
     def after_game(self, hand: Hand, dealer_hand: Hand, gain: int) -> None:
-        """Double the stake if `gain` is a loss, and start again if it is a win."""
+        """Double the stake after a loss, and start again after a win."""
         if gain < 0:
             self._stake = min(2 * self._stake, self.LIMIT)
         elif gain > 0:
@@ -524,7 +781,7 @@ class CounterPlayer(BasicPlayer):
     cards_only = True
 
     def bet(self, funds: int) -> int:
-        """Bet 10 for each whole point of the true count, from 10 to 80, within `funds`."""
+        """Bet 10 for each whole point of the true count, from 10 to 80."""
         points = min(max(1, floor(self.table.true_count)), 8)
         return min(BOT_BET * points, funds)
 
@@ -552,89 +809,117 @@ PLAYERS: dict[str, type[Player]] = {  # the bots that --seats offers
 }
 
 
+def check_player(player: object) -> None:
+    """Refuse anything but a Player object."""
+    refuse_class(player)
+    if not isinstance(player, Player):
+        raise BlackjackError(f"{player!r:.30} is not a Player: give one such as AutoPlayer()")
+
+
 # ==== Game ========================================================================================
 
-NO_CARDS = Hand()  # what everyone holds before the deal
+
+def choose_seed(seed: int | None, must_repeat: bool) -> int:
+    """Return the seed. With none, a run that must repeat gets 0, and any other a random one."""
+    if seed is None and not must_repeat:
+        return Random().randrange(1, 10**9)
+    return SEED.read(seed)
 
 
 class Seat:
     """A place at the table. The cards and money are the seat's, out of its player's reach."""
 
-    def __init__(self, name: str, kind: str, player: Player, funds: int = 0) -> None:
-        """Seat `player`, of the `kind` that --seats names, under `name` and with `funds`."""
-        self.name, self.kind, self.player, self.funds = name, kind, player, funds
+    def __init__(self, name: str, player: Player, funds: int) -> None:
+        """Give a player its place and its money."""
+        self.name = name
+        self.player = player
+        self.funds = funds
         self.clear()
 
     def clear(self) -> None:
         """Get ready for a new game."""
-        self.bet = 0  # part of the funds until it is lost
+        self.bet = 0  # it stays part of the funds until it is lost
         self.hand = NO_CARDS  # its cards
         self.stands = False  # whether it has chosen to take no more
         self.outcome = ""  # how the game ended for it, once that is known
         self.gain = 0  # what that brought; a game with no bets is worth 1
 
+    def __repr__(self) -> str:
+        """Show how the seat stands."""
+        return f"<Seat {self.name}: {self.hand}, outcome={self.outcome!r}, funds={self.funds}>"
+
 
 class Observer:
     """Hears what happens in a game. A subclass overrides what it needs."""
 
-    def shuffled(self) -> None:
-        """Hear that the shoe has been shuffled."""
-
-    def game_started(self) -> None:
-        """Hear that a game begins."""
+    def game_started(self, shuffled: bool) -> None:
+        """Hear that a game begins, and whether the cards have been shuffled since the last."""
 
     def bet_placed(self, seat: Seat) -> None:
-        """Hear that `seat` has bet."""
+        """Hear that a seat has bet."""
 
     def hands_dealt(self, seats: list[Seat]) -> None:
-        """Hear that `seats` have two cards each, and that the dealer shows one."""
+        """Hear that the seats have two cards each, and that the dealer shows one."""
 
     def decided(self, seat: Seat, hit: bool) -> None:
-        """Hear whether `seat`, which may be the dealer's, chose to `hit`."""
+        """Hear whether a seat, which may be the dealer's, has chosen to hit."""
 
     def card_drawn(self, seat: Seat) -> None:
-        """Hear that `seat`, which may be the dealer's, has taken a card."""
+        """Hear that a seat, which may be the dealer's, has taken a card."""
 
     def hidden_card_shown(self) -> None:
-        """Hear that the hidden card has joined the dealer's hand."""
+        """Hear that the hidden card has been turned over, and the dealer has a hand."""
 
     def settled(self, seat: Seat) -> None:
-        """Hear that `seat` has its outcome, and has been paid; a blackjack or bust comes early."""
+        """Hear that a seat has its outcome and has been paid. A blackjack or bust comes early."""
 
     def game_ended(self) -> None:
         """Hear that a game is over."""
-
-    def game_abandoned(self) -> None:
-        """Hear that a game will not be finished, and that its open bets stay with the seats."""
-
-    def out_of_funds(self) -> None:
-        """Hear that no seat can play on."""
 
 
 class Game:
     """A table of blackjack. It alone moves cards and money, for people, bots and simulations."""
 
-    def __init__(self, rules: Rules, shoe: CardSource, fixed_bet: int | None = None) -> None:
-        """Play by `rules` with cards from `shoe`. With a `fixed_bet`, nobody is asked for one."""
-        self.rules, self.shoe, self.fixed_bet = rules, shoe, fixed_bet
-        self.seats: list[Seat] = []  # the players' seats, in order
-        self.dealer = Seat("Dealer", "dealer", Dealer(rules))  # the house's seat
-        self.table = Table(self)  # what players are shown
+    def __init__(
+        self,
+        players: Iterable[Player],
+        *,
+        rules: str | Rules = USUAL_RULES,
+        decks: int | None = None,
+        funds: int | None = None,
+        bet: int | None = None,
+        seed: int | None = None,
+        cards: Cards | None = None,
+        order: Sequence[int] = (),
+    ) -> None:
+        """Seat the players in order. Each keyword means what the option of its name does."""
+        self.rules = find_rules(rules)
+        self.decks = DECKS.read(decks, applies=not self.rules.endless)
+        self.fixed_bet = BET.read(bet, applies=self.rules.betting)
+        self.seed = choose_seed(seed, must_repeat=bool(cards or order))
+        self.seats = self._new_seats(players, funds)  # the players' seats, in order
+        self.dealer = Seat("Dealer", Dealer(self.rules), funds=0)  # the house's seat
+        self.table = Table(self)  # what the players are shown
         self.observer = Observer()  # who is told what happens
         self.number = 0  # how many games have begun
+        self.shoe = self._new_shoe(cards or (), order)  # where the cards come from
         self.turn: Seat | None = None  # the seat in play, until the game is over
-        self.cards_out = False  # whether a game has been dealt and is not yet over
+        self.up_card: Card | None = None  # the dealer's face-up card
         self._hidden: Card | None = None  # the face-down card, which is in no hand until shown
+        for place, seat in enumerate(self.seats):
+            seat.player.sit_down(self.table, self._seed_for(place))
 
-    def play(self, another_game: Callable[[], bool]) -> None:
-        """Play a game, and more for as long as there are funds and `another_game` says so."""
-        while True:
+    def play(self, games: int = 1) -> list[Seat]:
+        """Play so many more games, or until every seat is broke, and return the seats."""
+        for _ in range(GAMES.read(games)):
+            if not any(map(self.can_play, self.seats)):
+                break
             self.play_round()
-            if self.rules.betting and not any(seat.funds > 0 for seat in self.seats):
-                self.observer.out_of_funds()
-                return
-            if not another_game():
-                return
+        return self.seats.copy()
+
+    def can_play(self, seat: Seat) -> bool:
+        """Say whether a seat would be dealt into the next game."""
+        return seat.funds > 0 or not self.rules.betting
 
     def play_round(self) -> None:
         """Play one game, from the bets to the payments."""
@@ -651,14 +936,14 @@ class Game:
 
     def _clear_table(self) -> None:
         """Take away the last game's cards, and shuffle if the shoe is low."""
+        self.up_card = None
         self._hidden = None
         self.dealer.clear()
         for seat in self.seats:
             seat.clear()
-        if self.shoe.shuffle_if_low():
-            self.observer.shuffled()
+        shuffled = self.shoe.shuffle_if_low()
         self.number += 1
-        self.observer.game_started()
+        self.observer.game_started(shuffled)
 
     def _take_bets(self) -> list[Seat]:
         """Take a bet from each seat that has funds, and return those seats."""
@@ -675,26 +960,26 @@ class Game:
         return seats
 
     def _deal(self, seats: list[Seat]) -> None:
-        """Deal twice round `seats` and the dealer, whose second card is face down."""
+        """Deal twice round the table. The dealer's second card is face down."""
+        self.turn = self.dealer
         first_cards = {}
         for seat in seats:
             first_cards[seat] = self.shoe.draw()
-        self.dealer.hand = Hand((self.shoe.draw(),))
+        self.up_card = self.shoe.draw()
         for seat in seats:
             seat.hand = Hand((first_cards[seat], self.shoe.draw()))
         self._hidden = self.shoe.draw()
-        self.cards_out = True
         self.observer.hands_dealt(seats)
 
     def _pay_blackjacks(self, seats: list[Seat]) -> None:
-        """Pay those of `seats` that win before anyone moves."""
+        """Pay the seats that win before anyone moves."""
         for seat in seats:
             if self.rules.is_blackjack(seat.hand.total):
                 self.turn = seat
                 self._settle(seat, BLACKJACK)
 
     def _play_hands(self, seats: list[Seat]) -> list[Seat]:
-        """Give the rest of `seats` their turns, and return those standing. A bust loses at once."""
+        """Give the other seats their turns, and return those that stand. A bust loses at once."""
         standing = []
         for seat in seats:
             if not seat.outcome:
@@ -706,10 +991,10 @@ class Game:
         return standing
 
     def _take_turn(self, seat: Seat) -> None:
-        """Give `seat` cards until it stands, makes 21 or busts."""
+        """Give a seat cards until it stands, makes 21 or busts."""
         self.turn = seat
         while seat.hand.total < BEST_TOTAL:
-            hit = seat.player.wants_card(seat.hand, self.table)
+            hit = legal_move(seat.player.wants_card(seat.hand, self.table))
             seat.stands = not hit
             self.observer.decided(seat, hit)
             if not hit:
@@ -718,60 +1003,134 @@ class Game:
             self.observer.card_drawn(seat)
 
     def _show_hidden_card(self) -> None:
-        """Turn the face-down card into the dealer's hand."""
-        assert self._hidden is not None
-        self.dealer.hand, self._hidden = self.dealer.hand.plus(self._hidden), None
+        """Turn the face-down card over. Only now do the dealer's two cards make a hand."""
+        assert self.up_card and self._hidden
+        self.dealer.hand = Hand((self.up_card, self._hidden))
+        self._hidden = None
         self.turn = self.dealer
         self.observer.hidden_card_shown()
 
     def _compare_totals(self, standing: list[Seat]) -> None:
-        """Settle each of the `standing` seats against the dealer's total."""
+        """Settle each seat that stood against the dealer's total."""
         for seat in standing:
             self._settle(seat, self.rules.outcome(seat.hand.total, self.dealer.hand.total))
 
     def _settle(self, seat: Seat, outcome: str) -> None:
-        """Pay or collect for the `outcome` at `seat`, in whole dollars rounded down."""
-        seat.outcome = outcome
+        """Pay a seat or collect its bet, in whole dollars rounded down."""
         gain = (seat.bet or 1) * self.rules.payout(outcome)
-        # A float may fall just short of a whole number: 45 * 1.4 is 62.999...
-        seat.gain = gain if isinstance(gain, int) else floor(round(gain, 6))
+        if not isinstance(gain, int):
+            gain = floor(round(gain, 6))  # rounded first, since 45 * 1.4 comes to 62.999...
+        seat.outcome = outcome
+        seat.gain = gain
         if self.rules.betting:
-            seat.funds += seat.gain
-            self.dealer.funds -= seat.gain
+            seat.funds += gain
+            self.dealer.funds -= gain
         self.observer.settled(seat)
 
     def _finish(self, seats: list[Seat]) -> None:
-        """End the game, and tell the players at `seats` how it went."""
-        self.turn, self.cards_out = None, False
+        """End the game, and tell the players how it went."""
+        self.turn = None
         self.observer.game_ended()
         for seat in seats:
             seat.player.after_game(seat.hand, self.dealer.hand, seat.gain)
 
-    def abandon(self) -> None:
-        """Give up any game under way. Its open bets never left the seats, so nothing is owed."""
-        if self.cards_out:
-            self.turn, self.cards_out = None, False
-            self.observer.game_abandoned()
+    @property
+    def hands(self) -> tuple[Hand, ...]:
+        """The hands that the seats hold."""
+        return tuple(seat.hand for seat in self.seats if seat.hand)
 
-    def up_card(self) -> Card:
-        """Return the dealer's face-up card."""
-        if not self.dealer.hand:
-            raise BlackjackError("there is no up card until the bets are placed")
-        return self.dealer.hand.cards[0]
+    @property
+    def unseen(self) -> dict[int, int]:
+        """How many cards of each value the players have not seen."""
+        return count_by_value(self.unseen_ranks())
 
-    def unseen(self) -> dict[str, int]:
-        """Count by rank the cards that the players have not seen."""
-        return self.shoe.unseen(self._hidden)
+    def unseen_ranks(self) -> dict[str, int]:
+        """Count by rank the cards that the players have not seen, the hidden one among them."""
+        unseen = self.shoe.unseen()
+        if self._hidden and not self.rules.endless:
+            unseen[self._hidden.rank] += 1
+        return unseen
+
+    def _new_seats(self, players: Iterable[Player], funds: int | None) -> list[Seat]:
+        """Make a seat for each player."""
+        if not isinstance(players, Iterable):
+            raise BlackjackError("the players must be in a list: write Game([player])")
+        funds = FUNDS.read(funds, applies=self.rules.betting)
+        if not self.rules.betting:
+            funds = 0
+        seats = []
+        for number, player in enumerate(players, 1):
+            check_player(player)
+            seats.append(Seat(f"P{number}", player, funds))
+        SEATS.read(len(seats))
+        return seats
+
+    def _new_shoe(self, cards: Cards, order: Sequence[int]) -> CardSource:
+        """Make the shoe that the rules and the number of seats call for."""
+        if self.rules.endless:
+            return EndlessShoe(shoe_seed(self.seed), cards)
+        seats = len(self.seats)
+        needed = ceil(seats / SEATS_PER_DECK)
+        if needed > self.decks:
+            raise BlackjackError(f"{seats:,} seats need {needed:,} decks or more: use -d {needed}")
+        return Shoe(self.decks, self.seed, cards, order, reserve_for(self.rules, self.decks, seats))
+
+    def _seed_for(self, place: int) -> str:
+        """Return the seed for one player's own chance."""
+        return f"{self.seed}/0/{place}"
+
+
+def dealt(
+    hand: Cards,
+    up: str | Card,
+    *,
+    player: Player | None = None,
+    seen: Cards = (),
+    decks: int | None = None,
+    rules: str | Rules = USUAL_RULES,
+) -> tuple[Hand, Table]:
+    """Return the hand and the table that a player would be handed, to see what it does.
+
+    The shoe is full, less these cards and those already `seen`. A `player` is seated there.
+
+    >>> hand, table = dealt("10 6", up="7")
+    >>> TimidPlayer().wants_card(hand, table), table.hint(hand).move
+    (False, 'hit')
+    """
+    rules = find_rules(rules)
+    decks = DECKS.read(decks, applies=not rules.endless)
+    held = words_of(hand)
+    if not held or len(words_of(str(up))) != 1:
+        raise BlackjackError("give a hand and one up card: dealt('10 6', up='7')")
+    listed = " ".join([*held, str(up), *words_of(seen)])
+    if rules.endless:
+        cards = read_number_cards(listed)
+        unseen = count_ranks(NUMBER_CARDS)
+    else:
+        cards = read_cards(listed, decks)
+        unseen = count_ranks(DECK * decks)
+        for card in cards:
+            unseen[card.rank] -= 1
+        seen_before = cards[len(held) + 1 :]
+        points_left = decks * sum(points_in(DECK)) - sum(points_in(seen_before))
+        if points_left < rules.most_points(1):
+            raise BlackjackError("too many cards have been seen to finish a game: add decks")
+    hand = Hand(cards[: len(held)])
+    table = Table(Position(rules, cards[len(held)], (hand,), count_by_value(unseen)))
+    if player is not None:
+        check_player(player)
+        player.sit_down(table, str(SEED.default))
+    return hand, table
 
 
 # ==== Odds ========================================================================================
 #
-# Part two begins here. Throughout this section `up` is the value of the dealer's up card.
+# Part two begins here. Throughout this section, `up` is the value of the dealer's up card.
 
 Counts = tuple[int, ...]  # how many cards of each value are unseen, in the order of Solver.cards
 Score = tuple[int, bool]  # all that the rules ask of a hand: its total, and whether that is soft
+Bounds = tuple[float, float]  # the least and the most that something can be worth
 ROUNDING = 1e-12  # returns that differ by less than this are equal
-FAR_OVER = BEST_TOTAL + 11  # a total that no hand passes; it stands for any ordinary bust
 
 
 class Odds(NamedTuple):
@@ -791,1221 +1150,1685 @@ class Hint(NamedTuple):
     stand: float  # by standing
 
 
+class Terms(NamedTuple):
+    """All that the solver needs to know of some rules. Rules with equal terms share a solver."""
+
+    cards: tuple[Card, ...]  # one card of each value
+    deck: Counts  # how many of each a deck holds
+    endless: bool  # whether drawn cards come back
+    dealer_draws: frozenset[Score]  # the scores on which the dealer takes a card
+    pays: frozenset[tuple[int, int, float]]  # a seat's total, the dealer's, and what that gains
+    bust: float  # what a bust gains
+    blackjack: float  # what a blackjack gains
+
+
+def terms_of(rules: Rules) -> Terms:
+    """Tabulate the rules for the solver. This also brings out any mistake in a house rule."""
+    deck = NUMBER_CARDS if rules.endless else DECK
+    counts = Counter(card.value for card in deck)
+    # The low cards come last, since their counts vary most and DealerOdds works from the front.
+    cards = tuple({card.value: card for card in deck}.values())[::-1]
+    after = next_scores(cards)
+    draws = {score for score in after if rules.dealer_hits(*score)}
+    up_cards = after[0, False]
+    reached = {new for score in [*up_cards, *draws] for new in after[score]}  # by the dealer
+    ends = {total for total, _ in reached - draws}  # the totals on which the dealer stops
+    pays = set()
+    for total, end in product(range(2 * min(counts), BEST_TOTAL + 1), ends):
+        pays.add((total, end, checked_payout(rules, rules.outcome(total, end))))
+    return Terms(
+        cards=cards,
+        deck=tuple(counts[card.value] for card in cards),
+        endless=rules.endless,
+        dealer_draws=frozenset(draws),
+        pays=frozenset(pays),
+        bust=checked_payout(rules, BUST),
+        blackjack=checked_payout(rules, BLACKJACK),
+    )
+
+
+def checked_payout(rules: Rules, outcome: str) -> float:
+    """Return what an outcome gains. If the rules cannot say, name the method that is at fault."""
+    try:
+        return fsum([rules.payout(outcome)])  # a float, or a TypeError if it is no number
+    except (KeyError, TypeError) as error:
+        if outcome in list(PAYOUTS):
+            code = rules.payout.__code__
+            cause = f"payout gave no number for {outcome!r}"
+        else:
+            code = rules.outcome.__code__
+            cause = f"outcome returned {outcome!r:.30}: return WIN, DRAW or LOSS"
+        raise BlackjackError(f"{code.co_filename}, line {code.co_firstlineno}: {cause}") from error
+
+
+@lru_cache(maxsize=8)
+def next_scores(cards: tuple[Card, ...]) -> dict[Score, list[Score]]:
+    """Find what each of the cards makes of each score under 21, by trying real hands."""
+    after = {}
+    hands = [NO_CARDS]
+    while hands:
+        hand = hands.pop()
+        if hand.total < BEST_TOTAL and (hand.total, hand.soft) not in after:
+            larger = [hand.plus(card) for card in cards]
+            after[hand.total, hand.soft] = [(each.total, each.soft) for each in larger]
+            hands += larger
+    return after
+
+
+class Merge(NamedTuple):
+    """One step of DealerOdds, which takes one card value out of a list of the dealer's hands."""
+
+    staying: int  # how many hands hold none of that value; they come first, and stay as they are
+    moves: dict[int, list[tuple[int, int]]]  # by how many the others hold: from where, to where
+
+    def apply(self, weights: list[float], factors: list[float]) -> list[float]:
+        """Return the weights that are left, given the factor for each number of cards held."""
+        merged = weights[: self.staying]
+        for held, moves in self.moves.items():
+            factor = factors[held]
+            for source, place in moves:
+                merged[place] += weights[source] * factor
+        return merged
+
+
 class DealerOdds:
     """The chances of the dealer's final totals from one up card, for any unseen cards.
 
+    It gives what a search through the dealer's draws would, only sooner. It is safe to skip.
+
     The chance of a hand depends on which cards it holds, not on their order. So the dealer's final
-    hands are listed once, each weighted by the orders in which it can be drawn. Then, one card
-    value at a time, each weight is multiplied by the ways to pick its cards of that value, and
-    hands that differ in nothing else are merged. Shoes whose counts begin alike share that work.
+    hands are listed once, each weighted by the number of orders in which it can be drawn. A hand
+    is written (how many it holds of each value..., how many it has drawn in all, its total). So a
+    6 that draws a ten and a 2 is (1, 0, 0, 0, 0, 0, 0, 0, 1, 0, 2, 18).
+
+    Then the values are taken one at a time. Each weight is multiplied by the ways to pick its
+    hand's cards of that value, and hands that differ in nothing else are merged. Shoes whose
+    counts begin alike share that work. The last merge divides by the ways to draw any cards.
     """
 
-    def __init__(self, solver: Solver, up: int) -> None:
-        """Prepare for the rules of `solver` and the up card `up`."""
-        hands = self._final_hands(solver, up)
-        self._endless = solver.endless  # whether drawn cards come back
-        # For each card value: how many hands hold none of it, and so stay as they are; and for
-        # each of the rest, which follow them, how many it holds and which one it is merged into.
-        self._merges: list[tuple[int, list[tuple[int, int]]]] = []
-        levels = [set(hands)]  # the hands' keys, as each value in turn is dropped from them
-        for _ in solver.cards:
-            levels.append({key[1:] for key in levels[-1]})
-        keys = self._ends = sorted(levels.pop())  # all that is left at last: (cards drawn, total)
+    def __init__(self, solver: "Solver", up: int) -> None:
+        """List the final hands, and plan the merges."""
+        self._endless = solver.terms.endless
+        self._last_end = solver.last_end
+        orders = self._final_hands(solver, up)
+        levels = [set(orders)]  # the hands, as one number after another is dropped from the front
+        for _ in range(len(solver.cards) + 1):
+            levels.append({hand[1:] for hand in levels[-1]})
+        hands = sorted(levels.pop())
+        self._totals = [total for (total,) in hands]  # all that is left in the end
+        self._merges: list[Merge] = []  # one for each value, and one for the cards drawn in all
         for level in reversed(levels):
-            places = {key: place for place, key in enumerate(keys)}
-            holders = sorted(key for key in level if key[0])
-            self._merges.insert(0, (len(keys), [(key[0], places[key[1:]]) for key in holders]))
-            keys = [(0, *key) for key in keys] + holders
-        self._orders = [float(hands.get(key, 0)) for key in keys]  # each hand's first weight
+            places = {hand: place for place, hand in enumerate(hands)}
+            holders = sorted(hand for hand in level if hand[0])
+            merge = Merge(len(hands), defaultdict(list))
+            for source, hand in enumerate(holders, len(hands)):
+                merge.moves[hand[0]].append((source, places[hand[1:]]))
+            self._merges.insert(0, merge)
+            hands = [(0, *hand) for hand in hands] + holders
+        self._orders = [float(orders.get(hand, 0)) for hand in hands]  # the first weights
 
     @staticmethod
-    def _final_hands(solver: Solver, up: int) -> dict[tuple[int, ...], int]:
-        """Count the orders of the final hands from `up`, keyed (*cards held, cards drawn, total).
-
-        The many busts that `solver` pays alike are left out: they have the chance that remains.
-        """
+    def _final_hands(solver: "Solver", up: int) -> dict[tuple[int, ...], int]:
+        """Count the orders of each final hand. Ordinary busts, which are most, are left out."""
         final: dict[tuple[int, ...], int] = defaultdict(int)
-        drawing = {((0,) * len(solver.cards), solver.after[0, False][solver.values.index(up)]): 1}
+        nothing = (0,) * len(solver.cards)
+        drawing = {(nothing, solver.after[0, False][solver.values.index(up)]): 1}
         while drawing:
-            hands, drawing = drawing, defaultdict(int)
+            hands = drawing
+            drawing = defaultdict(int)
             for (held, score), orders in hands.items():
-                for index, (total, soft) in enumerate(solver.after[score]):
-                    more = (*held[:index], held[index] + 1, *held[index + 1 :])
-                    if total < BEST_TOTAL and solver.rules.dealer_hits(total, soft):
-                        drawing[more, (total, soft)] += orders
-                    elif total <= BEST_TOTAL or solver.pays[total] != solver.pays[FAR_OVER]:
-                        final[(*more, sum(more), total)] += orders
+                for place, new_score in enumerate(solver.after[score]):
+                    more = (*held[:place], held[place] + 1, *held[place + 1 :])
+                    if new_score in solver.terms.dealer_draws:
+                        drawing[more, new_score] += orders
+                    elif new_score[0] not in solver.ordinary_busts:
+                        final[(*more, sum(more), new_score[0])] += orders
         return final
 
-    @staticmethod
-    @lru_cache(maxsize=1024)
-    def _picks(count: int, endless: bool) -> list[float]:
-        """List the ways to pick 0, 1, 2, ... cards in order from `count`, `endless` or not."""
-        return [float(count**n if endless else perm(count, n)) for n in range(BEST_TOTAL)]
+    def chances(self, unseen: Counts) -> dict[int, float]:
+        """Return the chance of each final total. The highest stands for every ordinary bust."""
+        shares = one_in_picks(sum(unseen), self._endless)
+        chances = dict(zip(self._totals, self._merges[-1].apply(self._weights(unseen), shares)))
+        chances[self._last_end] = 1 - fsum(chances.values())
+        return chances
 
-    @lru_cache(maxsize=2048)
+    @lru_cache(maxsize=4096)
     def _weights(self, counts: Counts) -> list[float]:
-        """Return the hands' weights once the first card values, with `counts`, are merged."""
+        """Return the weights once the first values, which have these counts, are merged."""
         if not counts:
             return self._orders
-        weights, picks = self._weights(counts[:-1]), self._picks(counts[-1], self._endless)
-        size, merges = self._merges[len(counts) - 1]
-        merged = weights[:size]
-        for weight, (held, place) in zip(weights[size:], merges):
-            merged[place] += weight * picks[held]
-        return merged
+        factors = picks(counts[-1], self._endless)
+        return self._merges[len(counts) - 1].apply(self._weights(counts[:-1]), factors)
 
-    def chances(self, unseen: Counts) -> dict[int, float]:
-        """Return the chance of each final total, given `unseen`."""
-        picks = self._picks(sum(unseen), self._endless)
-        chances: dict[int, float] = defaultdict(float)
-        for weight, (drawn, total) in zip(self._weights(unseen), self._ends):
-            if weight:
-                chances[total] += weight / picks[drawn]
-        chances[FAR_OVER] = 1 - fsum(chances.values())
-        return chances
+
+@lru_cache(maxsize=1024)
+def picks(cards: int, endless: bool) -> list[float]:
+    """List the ways to pick none, one, two, ... of so many cards, in order."""
+    return [float(cards**n if endless else perm(cards, n)) for n in range(BEST_TOTAL)]
+
+
+@lru_cache(maxsize=1024)
+def one_in_picks(cards: int, endless: bool) -> list[float]:
+    """List 1 divided by each of picks(cards), or 0 where there are not enough cards."""
+    return [1 / ways if ways else 0 for ways in picks(cards, endless)]
 
 
 class Solver:
-    """Exact answers about one rule set, from nothing but counts of unseen cards by value.
+    """Exact answers under one set of rules, from nothing but counts of the unseen cards.
 
     Sums use fsum, which rounds alike in every Python, so that a seed always gives the same game.
     """
 
-    def __init__(self, rules: Rules, endless: bool) -> None:
-        """Solve `rules`, as if drawn cards came back when `endless` is set."""
-        self.rules, self.endless = rules, endless
-        self._deck = NUMBER_CARDS if rules.endless else DECK  # each card once
-        # One card of each value. The low ones, whose counts vary most, come last for DealerOdds.
-        self.cards = list({card.value: card for card in self._deck}.values())[::-1]
-        self.values = [card.value for card in self.cards]  # and those values
-        self.bust = rules.payout(BUST)  # what a bust gains
+    def __init__(self, terms: Terms) -> None:
+        """Arrange the terms for quick answers."""
+        self.terms = terms
+        self.cards = terms.cards  # one card of each value
+        self.values = [card.value for card in terms.cards]  # and those values
+        self.after = next_scores(terms.cards)  # what each of them makes of each score
+        # What standing gains, by the dealer's final total and then by the seat's.
+        self._pays: dict[int, dict[int, float]] = defaultdict(dict)
+        for total, end, gain in terms.pays:
+            self._pays[end][total] = gain
+        self._best_pay = max(gain for _, _, gain in terms.pays)
+        self.last_end = max(self._pays)  # the highest total that the dealer can reach
+        # The dealer's busts that pay just as that one does.
+        self.ordinary_busts = {self.last_end}
+        # The totals that do no better than any other, wherever the dealer ends.
+        self._worst_totals = set(range(BEST_TOTAL))
+        for end, gains in self._pays.items():
+            if end > BEST_TOTAL and gains == self._pays[self.last_end]:
+                self.ordinary_busts.add(end)
+            self._worst_totals &= {total for total in gains if gains[total] == min(gains.values())}
 
     @staticmethod
-    @lru_cache(maxsize=8)
-    def of(rules: Rules, endless: bool = False) -> Solver:
-        """Return the shared solver for `rules`; `endless` pretends that the shoe is."""
-        return Solver(rules, endless or rules.endless)
-
-    @cached_property
-    def after(self) -> dict[Score, list[Score]]:
-        """What each card value makes of each score, as real hands show it."""
-        after, hands = {}, [NO_CARDS]
-        while hands:
-            hand = hands.pop()
-            if (hand.total, hand.soft) not in after and hand.total <= FAR_OVER:
-                larger = [hand.plus(card) for card in self.cards]
-                after[hand.total, hand.soft] = [(each.total, each.soft) for each in larger]
-                hands += larger
-        return after
-
-    @cached_property
-    def pays(self) -> list[list[float]]:
-        """What standing gains, by the dealer's final total and then the seat's."""
-        payout, outcome, totals = self.rules.payout, self.rules.outcome, range(BEST_TOTAL + 1)
-        return [[payout(outcome(total, end)) for total in totals] for end in range(FAR_OVER + 1)]
-
-    def full_shoe(self, decks: int) -> Counts:
-        """Return the counts for `decks` whole decks."""
-        return self.counts(Counter(card.value for card in self._deck * decks))
-
-    def counts(self, unseen: dict[int, int]) -> Counts:
-        """Put `unseen` in the solver's order."""
-        return tuple([unseen[value] for value in self.values])
-
-    def without(self, unseen: Counts, *cards: Card) -> Counts:
-        """Return what is left of `unseen` once `cards` are drawn."""
-        left = list(unseen)
-        for card in () if self.endless else cards:
-            left[self.values.index(card.value)] -= 1
-        return tuple(left)
-
-    @lru_cache(maxsize=4096)
-    def draws(self, unseen: Counts) -> list[tuple[float, int, Counts]]:
-        """List each way to draw from `unseen`: its chance, the value's index, and what is left."""
-        size, taken = sum(unseen), 0 if self.endless else 1
-        return [
-            (count / size, index, (*unseen[:index], count - taken, *unseen[index + 1 :]))
-            for index, count in enumerate(unseen)
-            if count
-        ]
-
-    def hi_lo(self, unseen: dict[int, int]) -> tuple[int, float]:
-        """Return the running and true counts that leave `unseen`: its surplus of high cards."""
-        low, high = (0, 0) if self.endless else self._low_and_high(unseen)
-        return high - low, (high - low) * len(DECK) / max(1, sum(unseen.values()))
-
-    @staticmethod
-    def _low_and_high(unseen: dict[int, int]) -> tuple[int, int]:
-        """Count the cards in `unseen` that are worth 6 or less, and 10 or more."""
-        return sum([n for value, n in unseen.items() if value <= 6]), unseen[10] + unseen[11]
+    def of(rules: Rules) -> "Solver":
+        """Return the solver for the rules as they are now."""
+        return shared_solver(terms_of(rules))
 
     def odds(self, hand: Hand, unseen: dict[int, int]) -> Odds:
-        """Return the chances for the next card that `hand` draws from `unseen`."""
-        (low, high), size = self._low_and_high(unseen), sum(unseen.values())
-        bust = self._bust_chance((hand.total, hand.soft), self.counts(unseen))
-        return Odds(bust, low / size, (size - low - high) / size, high / size)
+        """Return the chances for the next card that a hand draws."""
+        low, high = low_and_high(unseen)
+        size = sum(unseen.values())
+        busting = [card for card in self.cards if hand.plus(card).total > BEST_TOTAL]
+        bust = sum(unseen[card.value] for card in busting)
+        return Odds(bust / size, low / size, (size - low - high) / size, high / size)
+
+    def true_count(self, unseen: dict[int, int]) -> float:
+        """Return the Hi-Lo count for each deck that is unseen. An endless shoe has no count."""
+        if self.terms.endless:
+            return 0.0
+        low, high = low_and_high(unseen)
+        return (high - low) * len(DECK) / max(1, sum(unseen.values()))
+
+    def dealer_busts(self, up: int, unseen: dict[int, int]) -> float:
+        """Return the chance that the dealer busts."""
+        chances = self.dealer(up).chances(self.counts(unseen))
+        return fsum(chance for end, chance in chances.items() if end > BEST_TOTAL)
 
     def hint(self, hand: Hand, up: int, unseen: dict[int, int]) -> Hint:
-        """Return the better move for `hand` given `unseen`, with the worth of both."""
-        score, counts = (hand.total, hand.soft), self.counts(unseen)
-        hit, stand = self._hit(score, up, counts, inf)[0], self.stand(hand.total, up, counts)
+        """Return the better move, and what each move is worth. Equal moves count as a hit."""
+        counts = self.counts(unseen)
+        hit, _ = self._hit(self._score_of(hand), up, counts, inf)
+        stand = self.stand(hand.total, up, counts)
         return Hint("hit" if hit >= stand - ROUNDING else "stand", hit, stand)
 
     def should_hit(self, hand: Hand, up: int, unseen: dict[int, int]) -> bool:
-        """Say whether hitting `hand` is at least as good as standing, given `unseen`."""
-        return self._hits((hand.total, hand.soft), up, self.counts(unseen))
+        """Say whether hitting is at least as good as standing."""
+        return self._hits(self._score_of(hand), up, self.counts(unseen))
 
     @lru_cache(maxsize=1024)
     def basic_hits(self, total: int, soft: bool, up: int) -> bool:
-        """Say whether to hit `total`, which may be `soft`, from an endless shoe."""
-        return Solver.of(self.rules, endless=True)._hits((total, soft), up, self.full_shoe(1))
+        """Say whether hitting would be as good as standing if the shoe were endless."""
+        endless = shared_solver(self.terms._replace(endless=True))
+        return endless._hits((total, soft), up, self.terms.deck)
+
+    def counts(self, unseen: dict[int, int]) -> Counts:
+        """Put the counts of unseen cards in the solver's order."""
+        return tuple([unseen[value] for value in self.values])
+
+    @lru_cache(maxsize=4096)
+    def by_value(self, unseen: Counts) -> dict[int, int]:
+        """Turn the solver's counts back into the form that a table shows."""
+        return dict(sorted(zip(self.values, unseen)))
+
+    @lru_cache(maxsize=4096)
+    def draws(self, unseen: Counts) -> list[tuple[float, int, Counts]]:
+        """List each value that can be drawn: its chance, its place in the counts, what is left."""
+        size = sum(unseen)
+        taken = 0 if self.terms.endless else 1
+        return [
+            (count / size, place, (*unseen[:place], count - taken, *unseen[place + 1 :]))
+            for place, count in enumerate(unseen)
+            if count
+        ]
 
     @lru_cache(maxsize=64)
     def dealer(self, up: int) -> DealerOdds:
-        """Return the dealer's odds when showing `up`."""
+        """Return the dealer's odds from an up card."""
         return DealerOdds(self, up)
 
-    @lru_cache(maxsize=8192)
+    @lru_cache(maxsize=16384)
     def stand(self, total: int, up: int, unseen: Counts) -> float:
-        """Return what a bet of 1 is expected to gain by standing on `total`, given `unseen`."""
+        """Return what a bet of 1 is expected to gain by standing."""
         if total > BEST_TOTAL:
-            return self.bust
-        ends = self.dealer(up).chances(unseen).items()
-        return fsum([chance * self.pays[end][total] for end, chance in ends])
+            return self.terms.bust
+        chances = self.dealer(up).chances(unseen)
+        return fsum([chance * self._pays[end][total] for end, chance in chances.items()])
 
     def _hits(self, score: Score, up: int, unseen: Counts) -> bool:
-        """Say whether hitting `score` is as good as standing, looking no further than need be."""
+        """Say whether hitting is as good as standing, looking no further ahead than it takes."""
         if self._cannot_lose_by_card(score, unseen):
             return True
-        stand, depth = self.stand(score[0], up, unseen) - ROUNDING, 0
+        stand = self.stand(score[0], up, unseen) - ROUNDING
+        depth = 0
         while True:
             least, most = self._hit(score, up, unseen, depth)
-            if not least < stand <= most:
-                return least >= stand
+            if least >= stand:
+                return True
+            if most < stand:
+                return False
             depth += 1
 
-    @lru_cache(maxsize=8192)
-    def _hit(self, score: Score, up: int, unseen: Counts, depth: float) -> tuple[float, float]:
-        """Bound what hitting `score` and then playing best gains, looking `depth` cards ahead."""
+    @lru_cache(maxsize=16384)
+    def _hit(self, score: Score, up: int, unseen: Counts, depth: float) -> Bounds:
+        """Bound the gain from a hit and best play after it, looking `depth` cards ahead."""
         if depth == 0:
             bust = self._bust_chance(score, unseen)
-            return -inf, bust * self.bust + (1 - bust) * self._best_pay
+            return -inf, bust * self.terms.bust + (1 - bust) * self._best_pay
         least = most = 0.0
-        for chance, index, left in self.draws(unseen):
-            low, high = self._best(self.after[score][index], up, left, depth - 1)
-            least, most = least + chance * low, most + chance * high
+        after = self.after[score]
+        for chance, place, left in self.draws(unseen):
+            low, high = self._best(after[place], up, left, depth - 1)
+            least += chance * low
+            most += chance * high
         return least, most
 
-    def _best(self, score: Score, up: int, unseen: Counts, depth: float) -> tuple[float, float]:
-        """Bound what the best play of `score` gains, looking `depth` cards ahead."""
-        if score[0] > BEST_TOTAL:
-            return self.bust, self.bust
+    def _best(self, score: Score, up: int, unseen: Counts, depth: float) -> Bounds:
+        """Bound the gain from the better move, looking `depth` cards ahead."""
+        total = score[0]
+        if total > BEST_TOTAL:
+            return self.terms.bust, self.terms.bust
         if depth and self._cannot_lose_by_card(score, unseen):
             return self._hit(score, up, unseen, depth)
-        stand = self.stand(score[0], up, unseen)
-        if score[0] == BEST_TOTAL or self._hit(score, up, unseen, 0)[1] < stand:
+        stand = self.stand(total, up, unseen)
+        if total == BEST_TOTAL or self._hit(score, up, unseen, 0)[1] < stand:
             return stand, stand
         least, most = self._hit(score, up, unseen, depth)
         return max(stand, least), max(stand, most)
 
     def _cannot_lose_by_card(self, score: Score, unseen: Counts) -> bool:
-        """Say whether `score` is as bad as any to stand on, and no card in `unseen` busts it."""
+        """Say whether a score is as bad as any to stand on, and no unseen card can bust it."""
         return score[0] in self._worst_totals and not self._bust_chance(score, unseen)
 
     def _bust_chance(self, score: Score, unseen: Counts) -> float:
-        """Return the chance that the next card from `unseen` busts a hand of `score`."""
+        """Return the chance that the next card busts a hand."""
         after = zip(unseen, self.after[score])
         return sum([count for count, (total, _) in after if total > BEST_TOTAL]) / sum(unseen)
 
-    @cached_property
-    def _best_pay(self) -> float:
-        """The most that a hand which is played out can gain."""
-        return max(map(max, self.pays))
-
-    @cached_property
-    def _worst_totals(self) -> set[int]:
-        """The totals that do no better than any other, wherever the dealer stops."""
-        hits = self.rules.dealer_hits
-        ends = [self.pays[n] for n, soft in self.after if n >= BEST_TOTAL or not hits(n, soft)]
-        return {total for total in range(BEST_TOTAL) if all(e[total] == min(e) for e in ends)}
+    @staticmethod
+    def _score_of(hand: Hand) -> Score:
+        """Return the score of a hand that has a move to make."""
+        if len(hand) < 2 or hand.total >= BEST_TOTAL:
+            raise BlackjackError(f"{hand} has no move: that takes two cards or more, under 21")
+        return hand.total, hand.soft
 
 
-class FacelessCard:
-    """Stands for all the cards of one value. It tells that value, and refuses to tell more."""
-
-    __slots__ = ("_looks", "_value")
-
-    def __init__(self, value: int, looks: list[int]) -> None:
-        """Stand for the cards worth `value`, and count in `looks[0]` each time that is read."""
-        self._value, self._looks = value, looks
-
-    @property
-    def value(self) -> int:
-        """What the cards count."""
-        self._looks[0] += 1
-        return self._value
-
-    def _refuse(self, *question: object) -> NoReturn:
-        """Refuse a `question` that cards of one value might answer differently."""
-        raise BlackjackError("only card.value is known of a card here: use that, or --simulate")
-
-    __getattr__ = __eq__ = __hash__ = __repr__ = _refuse
+shared_solver = lru_cache(maxsize=8)(Solver)  # gives equal terms one solver, and so one memory
 
 
-class FacelessHand(Hand):
-    """Stands for all the hands with the same values in the same order."""
-
-    __slots__ = ()
-
-    def __init__(self, faces: tuple[Any, ...], score: Score) -> None:
-        """Hold the faceless cards `faces`, which the solver has found to make `score`."""
-        self._cards, (self._total, self._soft) = faces, score
+def low_and_high(unseen: dict[int, int]) -> tuple[int, int]:
+    """Count the cards that are worth 6 or less, and those that are worth 10 or more."""
+    low = sum([count for value, count in unseen.items() if value <= 6])
+    high = sum([count for value, count in unseen.items() if value >= 10])
+    return low, high
 
 
-class ImaginedTable(Table):
-    """A table for one, with no game behind it."""
-
-    def __init__(self, solver: Solver, hand: Hand, up: int, unseen: Counts) -> None:
-        """Show `hand`, `up` and `unseen`, under the rules of `solver`."""
-        self._solver = solver
-        self.imagine(hand, up, unseen)
-
-    def imagine(self, hand: Hand, up: int, unseen: Counts) -> None:
-        """Show `hand`, `up` and `unseen` from now on."""
-        self._hand, self._up, self._unseen = hand, up, unseen
-
-    @property
-    def up_card(self) -> Any:
-        """The dealer's face-up card, by value alone."""
-        return FacelessCard(self._up, [0])
-
-    @property
-    def hands(self) -> tuple[Hand, ...]:
-        """The one hand."""
-        return (self._hand,) if self._hand else ()
-
-    @property
-    def unseen(self) -> dict[int, int]:
-        """How many cards of each value are unseen."""
-        return dict(sorted(zip(self._solver.values, self._unseen)))
+# ==== Measuring a player: the review ==============================================================
 
 
-class Examiner(Player):
-    """Asks a player about hands off the top of a shoe, and works out what its answers gain.
+class Mistake(NamedTuple):
+    """A move that gave away a hundredth of the bet or more."""
 
-    Seated in real games, it stands in for that player and notes the answers, to ask them again.
-    """
+    move: str  # "hit" or "stand"
+    better: str  # the other one
+    loss: float  # the share of the bet that it gave away, on average
+    by_the_chart: bool  # whether it was basic strategy, which the unseen cards overruled
 
-    ASKED = 10  # the player bets on each such game and hears how it ends, but plays one in ten
 
-    def __init__(self, solver: Solver, shoe: Counts, new_player: Callable[[Table], Player]) -> None:
-        """Examine the player that `new_player` seats, under `solver`, with the cards `shoe`."""
-        self._solver, self._shoe = solver, shoe
-        self._table = ImaginedTable(solver, NO_CARDS, 10, shoe)  # what the player is shown
-        self._looks = [0]  # how often the player has looked at a card in its hand
-        self._faces = [FacelessCard(value, self._looks) for value in solver.values]
-        self._games = 0  # how many real games have ended
-        self._known: dict[tuple[object, ...], float] = {}  # the positions already valued
-        self.answers: list[tuple[Hand, Card, bool]] = []  # each real hand, up card and decision
-        self.player = new_player(self._table)  # who is examined
+@dataclass
+class Habit:
+    """One wrong move on one kind of hand, however often it was made."""
 
-    def bet(self, funds: int) -> int:
-        """Ask what the player bets out of `funds`, with the shoe full."""
-        self._table.imagine(NO_CARDS, 10, self._shoe)
-        return self.player.bet(funds)
+    move: str  # "hit" or "stand"
+    hand: str  # such as "hard 17"
+    against: set[Card]  # the up cards that it was made against
+    times: int = 0  # how often
+    cost: float = 0.0  # what it gave away in all
 
-    def wants_card(self, hand: Hand, table: Table) -> bool:
-        """Note the player's decision, or stand."""
-        if self._games % self.ASKED:
-            return False
-        self.answers.append((hand, table.up_card, hit := self.hits(hand, table.up_card)))
-        return hit
 
-    def after_game(self, hand: Hand, dealer_hand: Hand, gain: int) -> None:
-        """Pass on the news."""
-        self._games += 1
-        self.player.after_game(hand, dealer_hand, gain)
+class Review:
+    """The tally of one player's mistakes, a person's or a bot's. Each move is held to the hint."""
 
-    def hits(self, hand: Hand, up_card: Card) -> bool:
-        """Ask whether the player hits `hand` against `up_card`."""
-        faces = tuple(self._faces[self._solver.values.index(card.value)] for card in hand)
-        unseen = self._solver.without(self._shoe, up_card, *hand)
-        return self._ask(FacelessHand(faces, (hand.total, hand.soft)), up_card.value, unseen)
+    LEAST_LOSS = 0.01  # a move that gives away a smaller share of the bet is no mistake
 
-    def _ask(self, hand: Hand, up: int, unseen: Counts) -> bool:
-        """Ask whether the player hits `hand`, with `unseen` left."""
-        self._table.imagine(hand, up, unseen)
-        return self.player.wants_card(hand, self._table)
+    def __init__(self) -> None:
+        """Start with no moves."""
+        self.moves = 0  # how many moves have been judged
+        self.times = 0  # how many of them were mistakes
+        self.cost = 0.0  # what the mistakes gave away in all
+        self.by_the_chart = 0.0  # the part of that cost which came from following the chart
+        self.games = 0  # how many games have ended
+        self._habits: dict[tuple[str, str], Habit] = {}  # the other mistakes, by move and hand
+        self._game_cost = 0.0  # the cost in the present game
+        self._squares = 0.0  # the sum of the squares of each game's cost
+        self._fourths = 0.0  # and of their fourth powers
 
-    def gain(self, up_card: Card) -> float:
-        """Return what a bet of 1 gains against `up_card`, over every way the cards can fall."""
-        self._known.clear()
-        return self._gain((), (0, False), up_card.value, self._solver.without(self._shoe, up_card))
-
-    def _gain(self, faces: tuple[Any, ...], score: Score, up: int, unseen: Counts) -> float:
-        """Return the expected gain from the cards `faces`, which make `score`, with `unseen` left.
-
-        The same cards in another order are not valued again, unless the player looked at them.
-        """
-        solver, held, total, looks = self._solver, len(faces), score[0], self._looks[0]
-        if held == 2 and solver.rules.is_blackjack(total):
-            return solver.rules.payout(BLACKJACK)
-        if (score, held, unseen) in self._known:
-            return self._known[score, held, unseen]
-        if held < 2 or (total < BEST_TOTAL and self._ask(FacelessHand(faces, score), up, unseen)):
-            gain, after = 0.0, solver.after[score]
-            for chance, index, left in solver.draws(unseen):
-                if after[index][0] > BEST_TOTAL:
-                    gain += chance * solver.bust
-                else:
-                    gain += chance * self._gain(
-                        (*faces, self._faces[index]), after[index], up, left
-                    )
+    def judge(self, hand: Hand, hit: bool, table: Table, bet: int = 1) -> Mistake | None:
+        """Tally a move that is about to be made, and return what is wrong with it, if anything."""
+        self.moves += 1
+        if hit == table.should_hit(hand):  # most moves are right, and need no exact price
+            return None
+        hint = table.hint(hand)
+        loss = abs(hint.hit - hint.stand)
+        if loss < self.LEAST_LOSS:
+            return None
+        move = "hit" if hit else "stand"
+        mistake = Mistake(move, hint.move, loss, by_the_chart=hit == table.basic_hits(hand))
+        cost = loss * bet
+        self.times += 1
+        self.cost += cost
+        self._game_cost += cost
+        if mistake.by_the_chart:
+            self.by_the_chart += cost
         else:
-            gain = solver.stand(total, up, unseen)
-        if self._looks[0] == looks:
-            self._known[score, held, unseen] = gain
-        return gain
+            kind = kind_of_hand(hand.soft, hand.total)
+            habit = self._habits.setdefault((move, kind), Habit(move, kind, against=set()))
+            habit.against.add(table.up_card)
+            habit.times += 1
+            habit.cost += cost
+        return mistake
+
+    def end_game(self) -> None:
+        """Note that a game is over."""
+        self.games += 1
+        self._squares += self._game_cost**2
+        self._fourths += self._game_cost**4
+        self._game_cost = 0.0
+
+    @property
+    def habits(self) -> list[Habit]:
+        """The habits, costliest first."""
+        return sorted(self._habits.values(), key=lambda habit: -habit.cost)
+
+    @property
+    def rate(self) -> float:
+        """The cost for each game."""
+        return self.cost / self.games
+
+    @property
+    def margin(self) -> float:
+        """How far the true rate may lie from that one, 95 times in 100."""
+        if not self._squares:
+            return 0.0
+        spread = max(0, self._squares - self.cost * self.rate)
+        sample = self._squares**2 / self._fourths  # a few large costs are a small sample
+        return quantile(sample) * sqrt(spread) / self.games
 
 
-# ==== Player files ================================================================================
-
-THIS_MODULE = sys.modules[__name__]  # what a student's `import blackjack` must find
-METHODS = {  # what a student may define, and how
-    "wants_card": "write wants_card(self, hand, table)",
-    "bet": "write bet(self, funds), and find the table in self.table",
-    "remark": "write remark(self, hand)",
-    "after_game": "write after_game(self, hand, dealer_hand, gain)",
-}
+def kind_of_hand(soft: bool, total: int) -> str:
+    """Name a hand as a chart does: hard 16, soft 18."""
+    return f"{'soft' if soft else 'hard'} {total}"
 
 
-def is_library(module: str, folders: list[str]) -> bool:
-    """Say whether `module` comes with Python or is installed in `folders`, and so is no user's."""
-    from importlib.machinery import PathFinder
-
-    package = module.partition(".")[0]
-    if package in sys.stdlib_module_names or package.startswith("__"):
-        return True
-    found = PathFinder.find_spec(package, folders)
-    return package != "blackjack" and found is not None
+def quantile(sample: float) -> float:
+    """Return the standard errors in a 95% margin: Student's t, by the start of its series."""
+    return 1.96 + 2.4 / sample + 3 / sample**2
 
 
-class PlayerFile:
-    """A student's Python file. Whatever goes wrong in it is reported by file, line and cause.
-
-    Each file has its own import path and its own copies of the modules that are no libraries.
-    These are swapped into `sys` when its code is to run, so that two helper.py never meet.
-    """
-
-    current: PlayerFile | None = None  # the file whose modules are in `sys`
-
-    def __init__(self, path: str) -> None:
-        """Stand for the file at `path`, which is not run until a class is wanted."""
-        self.switch_to(None)
-        self.path = path
-        self.calls = 0  # how many times its code has been called
-        near = [os.getcwd(), os.path.abspath(sys.path[0])]  # where other people's files may lie
-        self._libraries = [place for place in sys.path if os.path.abspath(place) not in near]
-        # The import path and the modules that are set aside: its own, or while it runs the host's.
-        self._import_path = [*self._libraries, os.path.dirname(os.path.abspath(path)), *near]
-        self._modules: dict[str, Any] = {}
-        self._shared: set[str] = set()  # the modules that have been found to be libraries
-
-    @staticmethod
-    def switch_to(file: PlayerFile | None) -> None:
-        """Let `file` see its own modules and no others; None gives the host back its own."""
-        for each in filter(None, [PlayerFile.current, file]):
-            names = sys.modules.keys() - each._shared
-            each._shared |= {name for name in names if is_library(name, each._libraries)}
-            leaving = {name: sys.modules.pop(name) for name in names - each._shared}
-            sys.modules.update(each._modules)
-            each._modules, each._import_path, sys.path = leaving, sys.path, each._import_path
-        PlayerFile.current = file
-
-    @cached_property
-    def _classes(self) -> dict[str, type[Player]]:
-        """The players in the file, by name. A copy of this program has a Player of its own."""
-        if not os.path.isfile(self.path):
-            raise BlackjackError(f"there is no file {self.path}")
-        named = self.call(self, "_run").items()
-        return {name: c for name, c in named if isinstance(c, type) and hasattr(c, "seated")}
-
-    def _run(self) -> dict[str, Any]:
-        """Run the file, and return what it defines."""
-        from runpy import run_path
-
-        sys.modules["blackjack"] = THIS_MODULE
-        return run_path(self.path, run_name=self.path)
-
-    def player_class(self, name: str) -> type[Player]:
-        """Return the file's Player called `name`, or with no name its only one."""
-        own = {key: c for key, c in self._classes.items() if c.__module__ == self.path}
-        names = [key for key, c in own.items() if not inspect.isabstract(c)] or list(own)
-        names = [key for key in names if "Dealer" not in own or key not in globals()]  # in a copy
-        if name in self._classes or (not name and len(names) == 1):
-            return self._classes[name or names[0]]
-        fault = f"no Player named {name}" if name else "several Players" if names else "no Player"
-        cure = " or ".join(f"{self.path}:{each}" for each in names[-3:])
-        cure = f"seat {cure}" if names else f"write `class {name or 'Mine'}(Player):`"
-        raise BlackjackError(f"{self.path} has {fault}: {cure}")
-
-    def call(self, owner: object, name: str, *arguments: object, vet: Any = None) -> Any:
-        """Call the method `name` of `owner` with `arguments`, and have `vet` check its answer."""
-        if self is not PlayerFile.current:
-            self.switch_to(self)
-        self.calls += 1
-        method, answered = None, False
-        try:
-            method = getattr(owner, name)
-            if not callable(method):
-                raise BlackjackError(f"`{name}` must stay a method: keep {method!r:.30} elsewhere")
-            answer, answered = method(*arguments), True
-            return vet(answer) if vet else answer
-        except KeyboardInterrupt as error:
-            raise KeyboardInterrupt(f"{self._place_of(error, method)}: interrupted") from None
-        except BrokenPipeError:
-            raise  # the player only printed after the reader had gone
-        except BaseException as error:
-            if isinstance(error, OSError) and error.errno and not error.filename:
-                print(flush=True)  # if it is the output that has failed, let that be reported
-            cause = self._cause_of(error, name)
-            place = self._place_of(error.with_traceback(None) if answered else error, method)
-            raise BlackjackError(f"{place}: {cause}") from error
-
-    @staticmethod
-    def _cause_of(error: BaseException, name: str) -> str:
-        """Describe the `error` that came of calling the method `name`."""
-        if isinstance(error, BlackjackError):
-            return str(error)
-        cause = f"{type(error).__name__}: {error}".removesuffix(": ")
-        never_began = not getattr(error.__traceback__, "tb_next", None)
-        return f"{cause}; {METHODS[name]}" if never_began and name in METHODS else cause
-
-    def _place_of(self, error: BaseException, method: object) -> str:
-        """Name the last line in the file that `error` passed, or else the head of `method`."""
-        from traceback import extract_tb
-
-        code = getattr(method, "__code__", None)
-        spots = [(code.co_filename, code.co_firstlineno)] if code else []
-        spots += [(frame.filename, frame.lineno) for frame in extract_tb(error.__traceback__)[1:]]
-        if isinstance(error, SyntaxError):
-            spots.append((error.filename, error.lineno))
-        return self.place(spots)
-
-    def place(self, spots: Iterable[tuple[str, int | None]]) -> str:
-        """Name the file, and the last of `spots` (each a file and a line) that is in it."""
-        lines = [f", line {line}" for file, line in spots if file == self.path and line]
-        return self.path + "".join(lines[-1:])
-
-
-class GuestPlayer(Player):
-    """Stands in for a student's player, and passes on only what makes sense."""
-
-    def __init__(self, file: PlayerFile, guest: type[Player], table: Table, seed: str) -> None:
-        """Seat a player of the class `guest` from `file` at `table`, with chance from `seed`."""
-        for written, meant in {"wantsCard": "wants_card", "afterGame": "after_game"}.items():
-            if written in vars(guest) and meant not in vars(guest):
-                raise BlackjackError(f"{file.path}: {written} is never called: {METHODS[meant]}")
-        self._file, self._seed = file, seed
-        self._guest: Player = file.call(guest, "seated", table, seed)  # who really decides
-        self._chatter = Random(f"{seed}/remarks")  # chance for remarks, which not all styles hear
-        self.random = self._guest.random
-
-    @staticmethod
-    def _yes_or_no(answer: object) -> bool:
-        """Return `answer` if it is a decision. The word "stand" would pass for a yes."""
-        if answer not in (True, False):
-            raise BlackjackError(f"wants_card returned {answer!r:.30}: return True or False")
-        return bool(answer)
-
-    def wants_card(self, hand: Hand, table: Table) -> Any:
-        """Pass on the guest's decision."""
-        return self._file.call(self._guest, "wants_card", hand, table, vet=self._yes_or_no)
-
-    def bet(self, funds: int) -> Any:
-        """Pass on the guest's bet."""
-        return self._file.call(self._guest, "bet", funds, vet=lambda bet: legal_bet(bet, funds))
-
-    def remark(self, hand: Hand) -> Any:
-        """Pass on the guest's remark, which must not use up the chance that it plays by."""
-        if getattr(self._guest.remark, "__func__", None) is Player.remark:
-            return ""
-        own, shared = self._guest.random, random.getstate()
-        vars(self._guest).update(random=self._chatter)
-        random.seed(f"{self._seed}/{self._file.calls}")
-        words = self._file.call(self._guest, "remark", hand, vet=lambda words: str(words or ""))
-        vars(self._guest).update(random=own)
-        random.setstate(shared)
-        return words
-
-    def after_game(self, hand: Hand, dealer_hand: Hand, gain: int) -> None:
-        """Pass on the news."""
-        self._file.call(self._guest, "after_game", hand, dealer_hand, gain)
-
-
-class Kind:
-    """A kind of bot that --seats names: a class in PLAYERS, or one in a student's file."""
-
-    # The bots that are known to use no chance in play, and to remember nothing.
-    FORGETFUL = ("auto", "even", "timid", "noisy", "basic", "counter", "perfect")
-
-    def __init__(self, text: str, open_file: Callable[[str], PlayerFile] = PlayerFile) -> None:
-        """Read `text`: a name in PLAYERS, FILE or FILE:CLASS. `open_file` provides the files."""
-        self.text, self.forgetful = text, text in self.FORGETFUL
-        self._listed = PLAYERS.get(text)  # its class, if no file need be run to find it
-        path, self._name = split_class(text)
-        self.file = open_file(inspect.getfile(self._listed.wants_card) if self._listed else path)
-
-    def player_class(self) -> type[Player]:
-        """Return the class."""
-        return self._listed or self.file.player_class(self._name)
-
-    def new_player(self, table: Table, seed: str) -> Player:
-        """Seat one at `table`, with chance from `seed`. Any but those bots may be a student's."""
-        if self.forgetful:
-            return self.player_class().seated(table, seed)
-        return GuestPlayer(self.file, self.player_class(), table, seed)
-
-
-def split_class(text: str) -> tuple[str, str]:
-    """Split `text`, which is FILE:CLASS or FILE alone, into the file and the class or nothing."""
-    path, _, name = text.rpartition(":")
-    return (path, name) if path and name.isidentifier() else (text, "")
-
-
-# ==== Comparing: what is measured =================================================================
+# ==== Measuring a player: simulation ==============================================================
 
 BANK = 10**12  # a measured player is lent this much whenever it has less
 PACKET = 8  # how many cards are set aside for each simulated game
-RECORD = ("wins", "draws", "losses")  # what a simulation counts
-Figures = defaultdict[Any, defaultdict[Any, Any]]  # named tallies, which add up in any order
-Row = dict[str, Any]  # what a report says of one seat
 
 
-class Setup(NamedTuple):
-    """What all the seats in a run have in common."""
+class DuplicateShoe(CardSource):
+    """Deals each game from a packet of its own, so that all players meet the same games.
 
-    rules: Rules  # the rules in force
-    decks: int  # how many decks the shoe holds
-    seed: int  # where all chance comes from
-    fixed_bet: int | None  # what every seat bets, if that is not their choice
-
-
-def result_of(gain: int) -> str:
-    """Return the part of RECORD that a game with this `gain` counts in."""
-    return "wins" if gain > 0 else "losses" if gain < 0 else "draws"
-
-
-def new_figures() -> Figures:
-    """Return figures in which nothing has been counted."""
-    return defaultdict(partial(defaultdict, int))
-
-
-class DuplicateShoe(Shoe):
-    """A shoe that gives every player the same games, however many cards each one takes.
-
-    Each game has a packet of its own off the top, and what it leaves of that counts as seen. The
-    rare game that needs more borrows at random from the rest, and gives those cards back.
+    What a game leaves of its packet is passed over. The rare game that needs more borrows at
+    random from the rest of the shoe, and gives those cards back.
     """
 
-    def __init__(self, decks: int, points: int, seed: str) -> None:
-        """Take `decks`, `points` and `seed` as any shoe does."""
-        super().__init__(decks, points, seed)
+    def __init__(self, seed: str, decks: int, reserve: int) -> None:
+        """Start with no cards left, so that the first game shuffles."""
+        self.packet: list[Card] = []  # what is left of this game's cards, the next one last
         self._seed = seed
-        self._packet: list[Card] = []  # what is left of this game's cards, the next one last
-        self._borrowed: list[int] = []  # the places of the undealt cards that this game has used
-        del self._steps[len(self._cards) - self.reserve + PACKET :]  # the rest is in no packet
-
-    def _random_order(self) -> list[int]:
-        """Put on top the cards that the shortened shuffle has placed."""
-        return super()._random_order()[::-1]
+        self._reserve = reserve
+        self._cards = DECK * decks  # all of them, in their first order
+        self._random = Random(seed)  # decides the shuffles
+        self._shuffles = 0  # how many there have been
+        self._pile = list(self._cards)  # the cards as last shuffled, the first packet last
+        self._left = 0  # how many of them are not yet in a packet
+        self._borrowed: list[int] = []  # the places of those that this game has used
+        # A shuffle need fill only the places that packets come from. Each is listed with the
+        # number of cards that could fill it, as a float, which is quicker to multiply.
+        places = range(len(self._cards) - 1, max(0, reserve - PACKET - 1), -1)
+        self._steps = [(place, place + 1.0) for place in places]
+        # Few players count, so the ranks are brought up to date only when they are asked for.
+        self._full = count_ranks(self._cards)
+        self._ranks = self._full  # how many of each rank were left, when last counted
+        self._counted = 0  # how many cards that was
 
     def shuffle_if_low(self) -> bool:
-        """Shuffle as any shoe does, and take the next game's packet."""
-        shuffled = len(self._undealt) < self.reserve and super().shuffle_if_low()
-        self._packet = self._undealt[-PACKET:]
-        del self._undealt[-PACKET:]
-        self._borrowed.clear()
-        return shuffled
+        """Shuffle if fewer than the reserve are left, and take the next game's packet."""
+        is_low = self._left < self._reserve
+        if is_low:
+            self._shuffle()
+        self._left -= PACKET
+        self.packet = self._pile[self._left : self._left + PACKET]
+        self._borrowed = []
+        return is_low
 
-    def turn_packet_over(self) -> None:
-        """Deal the rest of this game from the packet's other end."""
-        self._packet.reverse()
+    def _shuffle(self) -> None:
+        """Shuffle as a Shoe does, as far as is needed."""
+        pile = self._pile = list(self._cards)
+        chance = self._random.random
+        for place, choices in self._steps:
+            pick = floor(chance() * choices)
+            pile[place], pile[pick] = pile[pick], pile[place]
+        self._shuffles += 1
+        self._left = self._counted = len(pile)
+        self._ranks = self._full.copy()
 
     def draw(self) -> Card:
         """Take the packet's next card, or borrow the one that any other player would."""
-        if self._packet:
-            return self._packet.pop()
-        chance = Random(f"{self._seed}/{self.shuffles}/{len(self)}")
-        place = floor(chance.random() * len(self))
-        while place in self._borrowed:
-            place = floor(chance.random() * len(self))
-        self._borrowed.append(place)
-        return self._undealt[place]
+        if self.packet:
+            return self.packet.pop()
+        chance = Random(f"{self._seed}/{self._shuffles}/{self._left}")
+        while True:
+            place = floor(chance.random() * self._left)
+            if place not in self._borrowed:
+                self._borrowed.append(place)
+                return self._pile[place]
 
-    def unseen(self, hidden: Card | None) -> dict[str, int]:
-        """Count by rank the cards that are still to come, and `hidden`."""
-        unseen = super().unseen(hidden)
-        for card in self._packet:
+    def unseen(self) -> dict[str, int]:
+        """Count by rank the cards that are still to come."""
+        for card in self._pile[self._left : self._counted]:
+            self._ranks[card.rank] -= 1
+        self._counted = self._left
+        unseen = self._ranks.copy()
+        for card in self.packet:
             unseen[card.rank] += 1
         for place in self._borrowed:
-            unseen[self._undealt[place].rank] -= 1
+            unseen[self._pile[place].rank] -= 1
         return unseen
 
 
 class DuplicateNumbers(EndlessShoe):
-    """Endless numbers that give every player the same games: each has a packet of its own."""
+    """The simple game's numbers, with a packet for each game, and spare ones for a long game."""
 
     def __init__(self, seed: str) -> None:
-        """Deal the numbers that `seed` decides."""
+        """Start the two streams of numbers."""
         super().__init__(f"{seed}/more")
-        self._numbers = EndlessShoe(seed)  # where the packets come from
+        self._numbers = EndlessShoe(seed)  # fills the packets
 
     def shuffle_if_low(self) -> bool:
-        """Take the next game's packet, a larger one since numbers are lower than cards."""
-        self._undealt = [self._numbers.draw() for _ in range(PACKET + 2)]
+        """Take the next game's packet. It is larger, since the numbers are lower than cards."""
+        self.packet = [self._numbers.draw() for _ in range(PACKET + 2)]
         return False
 
-    def turn_packet_over(self) -> None:
-        """Deal the rest of this game from the packet's other end."""
-        self._undealt.reverse()
 
+class Result:
+    """What a simulation has found.
 
-class Measure(ABC):
-    """A question to put to each player. The work comes in numbered units, whose figures add up."""
-
-    units: int  # how many units the whole question takes
-    least: int  # how few of them make a figure worth reporting
-    step: int  # how many a process is given at a time
-
-    def __init__(self, setup: Setup) -> None:
-        """Measure under `setup`."""
-        self.setup = setup
-        self.seed = f"{setup.seed}/player"  # for every player alike, so that no seat is special
-
-    @abstractmethod
-    def begin(self, kind: Kind) -> None:
-        """Get ready to measure a player of `kind`, in that player's own process."""
-
-    @abstractmethod
-    def advance(self, units: range, figures: Figures) -> range:
-        """Do the first few `units`, add what they find to `figures`, and return the rest."""
-
-    @abstractmethod
-    def rows(self, found: dict[str, Figures]) -> dict[str, Row]:
-        """Turn the figures `found` for each kind of player into its row of the report."""
-
-
-class Simulation(Measure, Observer):
-    """Many silent games, played alone and with funds that never run out. A unit is a game.
-
-    Games are summed in batches, which are single games at first and then grow with the run, so
-    that memory hardly does. Each step has its own shoe, so that it can be played anywhere.
+    For the margin, the games are summed in batches. These are single games at first, and then
+    grow with the run, so that the memory for them hardly does.
     """
 
-    def __init__(self, setup: Setup, games: int) -> None:
-        """Play `games` games under `setup`."""
-        super().__init__(setup)
-        self.units, self.least, self.step = games, 1, max(2500, 50 * setup.decks)
+    def __init__(self, review: Review | None) -> None:
+        """Start with no games."""
+        self.wins = 0
+        self.draws = 0
+        self.losses = 0
+        self.review = review  # the player's mistakes, if they were asked for
+        self.gains: Counter[int] = Counter()  # what each batch gained, by its first game
+        self.stakes: Counter[int] = Counter()  # what it bet
+        self.squares = 0  # the sum of the squares of all the bets
 
-    def begin(self, kind: Kind) -> None:
-        """Seat a player of `kind`, who stays for all its games."""
-        self.seat(lambda table: kind.new_player(table, self.seed))
+    def count(self, batch: int, bets: list[int], gains: list[int]) -> None:
+        """Count some games of one batch."""
+        wins = len([gain for gain in gains if gain > 0])
+        draws = gains.count(0)
+        self.wins += wins
+        self.draws += draws
+        self.losses += len(gains) - wins - draws
+        self.gains[batch] += sum(gains)
+        self.stakes[batch] += sum(bets)
+        self.squares += sum([bet * bet for bet in bets])
 
-    def seat(self, new_player: Callable[[Table], Player]) -> None:
-        """Open the table for the player that `new_player` makes."""
-        self._shoe = self._new_shoe(0)
-        self._game = Game(self.setup.rules, self._shoe, self.setup.fixed_bet)
-        self._game.seats.append(Seat("P1", "entry", new_player(self._game.table), 2 * BANK))
-        self._game.observer = self
+    def add(self, other: "Result") -> None:
+        """Take in other games of the same run, which must have no review."""
+        self.wins += other.wins
+        self.draws += other.draws
+        self.losses += other.losses
+        self.gains.update(other.gains)
+        self.stakes.update(other.stakes)
+        self.squares += other.squares
 
-    def _new_shoe(self, first_game: int) -> DuplicateShoe | DuplicateNumbers:
-        """Return the shoe for the step that begins with `first_game`."""
-        rules, decks, seed = self.setup.rules, self.setup.decks, f"{self.setup.seed}/{first_game}"
-        if rules.endless:
-            return DuplicateNumbers(seed)
-        return DuplicateShoe(decks, rules.most_points(1), seed)
+    @property
+    def games(self) -> int:
+        """How many games were played."""
+        return self.wins + self.draws + self.losses
 
-    def hidden_card_shown(self) -> None:
-        """Give the dealer cards that the player has not reached, so as to end alike for all."""
-        self._shoe.turn_packet_over()
+    @property
+    def rate(self) -> float:
+        """The return on the money bet."""
+        return self.gains.total() / self.stakes.total()
 
-    def advance(self, units: range, figures: Figures) -> range:
-        """Play the games in `units` that belong to one batch, and count them in `figures`."""
-        game, seat = self._game, self._game.seats[0]
-        if units.start % self.step == 0:
-            game.shoe = self._shoe = self._new_shoe(units.start)
-        size = 2 ** (units.start // 512).bit_length()  # doubles at games 512, 1,024, 2,048, ...
-        batch, bets, gains = units.start - units.start % size, [], []
-        for _ in range(units.start, min(units.stop, batch + size)):
-            if seat.funds < BANK:
-                seat.funds += BANK
-            game.play_round()
-            bets.append(seat.bet or 1)
-            gains.append(seat.gain)
-        figures["gains"][batch] += sum(gains)
-        figures["stakes"][batch] += sum(bets)
-        figures["sums"]["squares"] += sum([bet * bet for bet in bets])
-        for gain, games in Counter(gains).items():
-            figures["sums"][result_of(gain)] += games
-        return units[len(gains) :]
+    @property
+    def margin(self) -> float:
+        """How far the true return may lie from that one, 95 times in 100."""
+        return Estimate(self, self.stakes).margin()
 
-    def rows(self, found: dict[str, Figures]) -> dict[str, Row]:
-        """Give each kind in `found` its record and return, and set it against the others."""
-        estimates = {kind: Estimate(figures) for kind, figures in found.items()}
-        ranked = sorted(estimates.values(), key=lambda estimate: -estimate.rate)
-        return {
-            kind: {
-                **{result: found[kind]["sums"][result] for result in RECORD},
-                "return": estimate.rate,
-                "margin": estimate.margin(),
-                "behind": ranked[0].rate - estimate.rate,
-                "behind_margin": estimate.margin_from(ranked[0]),
-                "beaten": any(other.beats(estimate) for other in ranked),
-            }
-            for kind, estimate in estimates.items()
-        }
+    def __repr__(self) -> str:
+        """Show the main figures."""
+        return f"<Result of {self.games:,} games: {self.rate:+.2%} ±{self.margin:.2%}>"
 
 
 class Estimate:
-    """A simulated return, and how far the truth may lie from it, 95 times in 100.
+    """A simulated return, with all that is needed to hold it against another.
 
-    Every player's batches hold the same deals, so luck cancels out of the difference of two.
+    A batch's pull is what it gained beyond the run's own rate, as a share of all the money bet.
+    The margin comes from the size of the pulls. Every player's batches hold the same deals, so
+    luck cancels out when one player's pulls are taken from another's.
     """
 
-    def __init__(self, figures: Figures) -> None:
-        """Estimate from a simulation's `figures`."""
-        gains, stakes, staked = figures["gains"], figures["stakes"], sum(figures["stakes"].values())
-        self.games = staked**2 / figures["sums"]["squares"]  # as many as this, were bets equal
-        self.rate = sum(gains.values()) / staked  # the return on the money bet
-        # How far each batch pulled that rate.
-        self._pulls = {n: (gains[n] - self.rate * stakes[n]) / staked for n in stakes}
+    def __init__(self, result: Result, batches: Iterable[int]) -> None:
+        """Find how far each batch pulled the return. Rivals must be given the same batches."""
+        staked = result.stakes.total()
+        self.result = result
+        self.rate = result.rate
+        self._games = staked**2 / result.squares  # with equal bets, this many would be as sure
+        self._pulls = tuple(
+            (result.gains[batch] - self.rate * result.stakes[batch]) / staked for batch in batches
+        )
 
     def margin(self) -> float:
-        """Return the margin of the rate."""
-        return self._margin(self._pulls.values(), self.games)
+        """Return the margin of the return."""
+        return self._margin(self._pulls, self._games)
 
-    def margin_from(self, other: Estimate) -> float:
-        """Return the margin of the difference between this rate and that of `other`."""
-        mine, theirs = self._pulls, other._pulls
-        if (self.rate, mine) == (other.rate, theirs):
+    def margin_from(self, other: "Estimate") -> float:
+        """Return the margin of the difference between two returns."""
+        if self.rate == other.rate and self._pulls == other._pulls:
             return 0.0
-        pulls = [mine.get(batch, 0) - theirs.get(batch, 0) for batch in mine.keys() | theirs.keys()]
-        return self._margin(pulls, min(self.games, other.games))
+        pulls = [mine - theirs for mine, theirs in zip(self._pulls, other._pulls)]
+        return self._margin(pulls, min(self._games, other._games))
 
-    def beats(self, other: Estimate) -> bool:
-        """Say whether this rate is ahead of that of `other` by more than their margin."""
-        return self.rate > other.rate and self.rate - other.rate > self.margin_from(other)
+    def beats(self, other: "Estimate") -> bool:
+        """Say whether this return is ahead of another by more than the margin between them."""
+        lead = self.rate - other.rate
+        if lead <= 0 or lead <= min(2.0, quantile(inf) * dist(self._pulls, other._pulls)):
+            return False  # no margin is less than that, and it is much quicker to find
+        return lead > self.margin_from(other)
 
     @staticmethod
     def _margin(pulls: Iterable[float], games: float) -> float:
-        """Return the margin of a figure from `games` games that had these `pulls`."""
+        """Return the margin of a figure that had these pulls."""
         # Games that all end alike prove little, so allow for one that went the other way.
         squares = [pull * pull for pull in (*pulls, 2 / games)]
-        # A few large pulls are a small sample, however many games there were: use Student's t.
+        # A few large pulls are a small sample, however many games there were.
         sample = fsum(squares) ** 2 / fsum([square * square for square in squares])
-        quantile = 1.96 + 2.4 / sample + 3 / sample**2  # the start of its series in 1 / sample
-        return min(2.0, quantile * sqrt(fsum(squares)))  # no two returns are further apart
+        return min(2.0, quantile(sample) * sqrt(fsum(squares)))  # no two returns are further apart
 
 
-def is_used(chance: Any) -> bool:
-    """Say whether the generator `chance` has moved on from the place where seeding leaves it."""
-    return hasattr(chance, "getstate") and chance.getstate()[1][-1] != Random(0).getstate()[1][-1]
+def ignore(*news: object) -> None:
+    """Take no notice. This stands in where nobody wants to hear of progress."""
 
 
-class Examination(Measure):
-    """A question for players that go by the cards alone, which it checks. A unit is an up card."""
+class Simulation(Game, Observer):
+    """Silent games for one player, alone and with funds that never run out.
 
-    TRIAL = 5000  # how many games a player is taken through, to see whether they change it
+    The games come in blocks. Each block has a shoe of its own, so it can be played anywhere.
+    """
 
-    def __init__(self, setup: Setup) -> None:
-        """Examine under `setup`."""
-        super().__init__(setup)
-        self.units = self.least = len(Solver.of(setup.rules).cards)
-        self.step = 1
+    shoe: DuplicateShoe | DuplicateNumbers
+    STRETCH = 100  # the most games between two reports of progress
 
-    def begin(self, kind: Kind) -> None:
-        """Seat a player of `kind`, and unless it is known to be forgetful give it a trial."""
-        self._kind = kind
-        self.solver = Solver.of(self.setup.rules)  # knows the rules and the cards
-        self.shoe = self.solver.full_shoe(self.setup.decks)  # the cards, before any is dealt
-        if not vars(kind.player_class()).get("cards_only"):
-            self._refuse("its own class does not say `cards_only = True`")
-        self._veteran, trial = self._new_examiner(), Simulation(self.setup, self.TRIAL)
-        trial.seat(lambda table: self._veteran)
-        games = range(0 if kind.forgetful else self.TRIAL)
-        while games:
-            games = trial.advance(games, new_figures())
-
-    def _new_examiner(self) -> Examiner:
-        """Seat a new player, and take its bet."""
-        new_player = partial(self._kind.new_player, seed=self.seed)
-        examiner = Examiner(self.solver, self.shoe, new_player)
-        if self.setup.rules.betting:
-            examiner.bet(BANK)
-        return examiner
-
-    def advance(self, units: range, figures: Figures) -> range:
-        """Add the first up card of `units` to `figures`, and ask the trial's hands again."""
-        up_card = self.solver.cards[units.start]
-        self.examine(self._veteran, up_card, figures)
-        answers = [each for each in self._veteran.answers if each[1].value == up_card.value]
-        for examiner in (self._veteran, self._new_examiner()):
-            alike = all(examiner.hits(hand, up) == hit for hand, up, hit in answers)
-            if is_used(examiner.player.random) or is_used(random):
-                self._refuse("it says `cards_only = True`, but uses chance")
-            if not alike:
-                self._refuse("it says `cards_only = True`, but plays the same cards in two ways")
-        return units[1:]
-
-    def _refuse(self, reason: str) -> NoReturn:
-        """Put the player out for this `reason`."""
-        raise BlackjackError(f"{self._kind.text}: {reason}: measure it with --simulate")
-
-    @abstractmethod
-    def examine(self, examiner: Examiner, up_card: Card, figures: Figures) -> None:
-        """Add to `figures` what `examiner` finds against `up_card`."""
-
-
-class ExactReturn(Examination):
-    """What one game from a full shoe is expected to gain."""
-
-    def examine(self, examiner: Examiner, up_card: Card, figures: Figures) -> None:
-        """Add the gain against `up_card`, weighted by that card's chance."""
-        chance = self.shoe[self.solver.cards.index(up_card)] / sum(self.shoe)
-        figures["gains"][up_card.value] = chance * examiner.gain(up_card)
-
-    def rows(self, found: dict[str, Figures]) -> dict[str, Row]:
-        """Give each kind in `found` its return."""
-        return {kind: {"return": fsum(each["gains"].values())} for kind, each in found.items()}
-
-
-class Chart(Examination):
-    """How a player plays its first two cards. Where hands of one total differ, most decide."""
-
-    def examine(self, examiner: Examiner, up_card: Card, figures: Figures) -> None:
-        """Let each pair of cards vote on its total against `up_card`, by its chance."""
-        solver, unseen = self.solver, self.solver.without(self.shoe, up_card)
-        for first_chance, first, left in solver.draws(unseen):
-            for chance, second, _ in solver.draws(left):
-                hand = Hand((solver.cards[first], solver.cards[second]))
-                if hand.total < BEST_TOTAL:
-                    vote = first_chance * chance * (1 if examiner.hits(hand, up_card) else -1)
-                    figures[hand.soft, hand.total][up_card.value] += vote
-
-    def rows(self, found: dict[str, Figures]) -> dict[str, Row]:
-        """Give each kind in `found` its chart: for each total, H or S against each up card."""
-        return {kind: {"chart": self._chart(figures)} for kind, figures in found.items()}
+    def __init__(
+        self,
+        player: Player,
+        rules: str | Rules,
+        decks: int | None,
+        bet: int | None,
+        seed: int | None,
+        coach: bool,
+    ) -> None:
+        """Seat the player. The simulation is its own observer."""
+        self.result = Result(Review() if coach else None)  # what has been found so far
+        self._passed_over: list[Card] = []  # what the last game left of its packet
+        super().__init__([player], rules=rules, decks=decks, bet=bet, seed=seed)
+        self.observer = self
+        self.seats[0].funds = 2 * BANK
 
     @staticmethod
-    def _chart(figures: Figures) -> dict[str, str]:
-        """Count the votes in `figures`."""
+    def block_size(decks: int) -> int:
+        """Return the games in a block: enough to deal deep into any shoe."""
+        return max(2500, 50 * decks)
+
+    def run(
+        self,
+        games: int,
+        share: int = 0,
+        shares: int = 1,
+        report: Callable[[float, Result], None] = ignore,
+    ) -> Result:
+        """Play one share of the blocks, and report now and then what part of it is done."""
+        size = self.block_size(self.decks)
+        try:
+            for first in range(share * size, games, shares * size):
+                self.number = first
+                self.shoe = self._new_shoe()
+                end = min(first + size, games)
+                while self.number < end:
+                    self._play_stretch(end)
+                    report(self.number / games, self.result)
+        finally:
+            self.seats = []  # let go of the player, so that its files close when its owner does
+        return self.result
+
+    def _play_stretch(self, end: int) -> None:
+        """Play a few games that all belong to one batch, but not past the end of the block."""
+        doublings = (self.number // 512).bit_length()  # one at game 512, two at 1,024, and so on
+        batch_size = 2**doublings
+        batch = self.number - self.number % batch_size
+        end = min(end, batch + batch_size, self.number + self.STRETCH)
+        seat = self.seats[0]
+        bets = []
+        gains = []
+        for _ in range(self.number, end):
+            if seat.funds < BANK:
+                seat.funds += BANK
+            self.play_round()
+            bets.append(seat.bet or 1)
+            gains.append(seat.gain)
+        self.result.count(batch, bets, gains)
+
+    def decided(self, seat: Seat, hit: bool) -> None:
+        """Review the player's move."""
+        if self.result.review and seat is not self.dealer:
+            self.result.review.judge(seat.hand, hit, self.table)
+
+    def hidden_card_shown(self) -> None:
+        """Have the dealer draw from the packet's other end, whatever the player has taken."""
+        self.shoe.packet.reverse()
+
+    def game_ended(self) -> None:
+        """Pass over the rest of the packet, face up."""
+        self._passed_over = self.shoe.packet
+        self.shoe.packet = []
+        if self.result.review:
+            self.result.review.end_game()
+
+    @property
+    def hands(self) -> tuple[Hand, ...]:
+        """The player's hand and, once the game is over, the cards that it passed over."""
+        if self._passed_over and self.up_card and not self.turn:
+            return (*super().hands, Hand(self._passed_over))
+        return super().hands
+
+    def _new_shoe(self, *stacking: object) -> DuplicateShoe | DuplicateNumbers:
+        """Make the shoe for the block that begins with the next game. It is never stacked."""
+        seed = f"{self.seed}/{self.number}"
+        if self.rules.endless:
+            return DuplicateNumbers(seed)
+        return DuplicateShoe(seed, self.decks, self._reserve())
+
+    def _reserve(self) -> int:
+        """Return the cards that a game must start with."""
+        return reserve_for(self.rules, self.decks, seats=1)
+
+    def _seed_for(self, place: int) -> str:
+        """Give every player the same chance, so that no seat is special."""
+        return f"{self.seed}/player"
+
+
+def simulate(
+    player: Player,
+    games: int,
+    *,
+    rules: str | Rules = USUAL_RULES,
+    decks: int | None = None,
+    bet: int | None = None,
+    seed: int | None = None,
+    coach: bool = False,
+) -> Result:
+    """Have this very player play the games that --simulate deals, and return what they show.
+
+    >>> simulate(AutoPlayer(), 1000, seed=1)
+    <Result of 1,000 games: -7.20% ±5.97%>
+    """
+    return Simulation(player, rules, decks, bet, seed, coach).run(GAMES.read(games))
+
+
+# ==== Measuring a player: exact figures ===========================================================
+
+Chart = dict[str, str]  # for each kind of hand, an H or an S against each up card, lowest first
+
+
+class WatchedHand(Hand):
+    """A real hand that says when its cards are looked at, and not just its total or length."""
+
+    __slots__ = ("_held", "_on_look")
+
+    def __init__(self, cards: tuple[Card, ...], score: Score, on_look: Callable[[], None]) -> None:
+        """Hold cards that the solver has already added up."""
+        self._held = cards
+        self._total, self._soft = score
+        self._on_look = on_look
+
+    @property
+    def _cards(self) -> tuple[Card, ...]:  # type: ignore[override]
+        """The cards. All that a hand tells about them comes through here."""
+        self._on_look()
+        return self._held
+
+    def __len__(self) -> int:
+        """Return the number of cards, which gives nothing away about their order."""
+        return len(self._held)
+
+    def __reduce__(self) -> tuple[type[Hand], tuple[Cards]]:
+        """Tell copy and pickle to make an ordinary hand."""
+        return Hand, (self._cards,)
+
+
+class Interview:
+    """Asks a player about hands off the top of a full shoe, and finds what its answers gain."""
+
+    def __init__(self, player: Player, rules: Rules, decks: int) -> None:
+        """Seat the player, and take its bet."""
+        self.player = player
+        self._rules = rules
+        self._solver = Solver.of(rules)
+        self._shoe = tuple(count * decks for count in self._solver.terms.deck)  # the full counts
+        deck = NUMBER_CARDS if rules.endless else DECK
+        # The real cards of each value. Which one is dealt goes by how many of them are left.
+        self._faces = [[c for c in deck if c.value == value] for value in self._solver.values]
+        self._position = Position(rules, None, (), self._solver.by_value(self._shoe))
+        self._table = Table(self._position)
+        self._looks = 0  # how often it has looked at the cards in a hand
+        self._known: dict[tuple[Score, int, Counts], float] = {}  # the hands already valued
+        player.sit_down(self._table, str(SEED.default))
+        if rules.betting:
+            legal_bet(player.bet(BANK), BANK)
+
+    def hits(self, hand: Hand, up_card: Card) -> bool:
+        """Ask about a hand of these values, with the cards that expected_return() would use."""
+        unseen = list(self._shoe)
+        cards = []
+        for card in (up_card, *hand):
+            place = self._solver.values.index(card.value)
+            unseen[place] -= 0 if self._rules.endless else 1
+            cards.append(self._face(place, unseen))
+        self._position.up_card = cards[0]
+        return self._ask(Hand(cards[1:]), tuple(unseen))
+
+    def expected_return(
+        self, share: int = 0, shares: int = 1, report: Callable[[float], None] = ignore
+    ) -> float:
+        """Return what a bet of 1 gains over every way that the cards can fall.
+
+        The up cards can be split into shares, whose figures add up.
+        """
+        up_cards = self._solver.draws(self._shoe)[share::shares]
+        gains = []
+        for chance, place, unseen in up_cards:
+            self._position.up_card = self._face(place, unseen)
+            self._known.clear()
+            gains.append(chance * self._gain((), (0, False), self._solver.values[place], unseen))
+            report(len(gains) / len(up_cards))
+        return fsum(gains)
+
+    def chart(self) -> Chart:
+        """Return the play of each two-card total. Where its hands differ, the commoner play."""
+        cards = self._solver.cards
+        draws = self._solver.draws
+        votes: dict[tuple[bool, int], dict[int, float]] = defaultdict(lambda: defaultdict(float))
+        for _, up, unseen in draws(self._shoe):
+            for first_chance, first, left in draws(unseen):
+                for chance, second, _ in draws(left):
+                    hand = Hand((cards[first], cards[second]))
+                    if hand.total < BEST_TOTAL:
+                        side = 1 if self.hits(hand, cards[up]) else -1
+                        votes[hand.soft, hand.total][cards[up].value] += (
+                            side * first_chance * chance
+                        )
         return {
-            f"{'soft' if soft else 'hard'} {total}": "".join(
-                "H" if votes[up] >= 0 else "S" for up in sorted(votes)
-            )
-            for (soft, total), votes in sorted(figures.items())
+            kind_of_hand(*score): "".join("H" if row[up] >= 0 else "S" for up in sorted(row))
+            for score, row in sorted(votes.items())
         }
 
-    @classmethod
-    def of_basic(cls, rules: Rules) -> dict[str, str]:
-        """Return the chart of the basic player under `rules`."""
-        chart, figures = cls(Setup(rules, 1, 0, None)), new_figures()
-        chart.begin(Kind("basic"))
-        for up_card in chart.solver.cards:
-            chart.examine(chart._veteran, up_card, figures)
-        return cls._chart(figures)
+    def _gain(self, cards: tuple[Card, ...], score: Score, up: int, unseen: Counts) -> float:
+        """Return the expected gain from the cards that the player holds so far.
+
+        The same cards in another order are not valued again, unless the player looked at them.
+        """
+        solver = self._solver
+        total = score[0]
+        if len(cards) == 2 and self._rules.is_blackjack(total):
+            return solver.terms.blackjack
+        key = (score, len(cards), unseen)
+        if key in self._known:
+            return self._known[key]
+        looks = self._looks
+        if len(cards) < 2 or (
+            total < BEST_TOTAL and self._ask(WatchedHand(cards, score, self._note_look), unseen)
+        ):
+            gain = 0.0
+            after = solver.after[score]
+            for chance, place, left in solver.draws(unseen):
+                if after[place][0] > BEST_TOTAL:
+                    gain += chance * solver.terms.bust
+                else:
+                    more = (*cards, self._face(place, left))
+                    gain += chance * self._gain(more, after[place], up, left)
+        else:
+            gain = solver.stand(total, up, unseen)
+        if self._looks == looks:
+            self._known[key] = gain
+        return gain
+
+    def _ask(self, hand: Hand, unseen: Counts) -> bool:
+        """Show the player a hand, and ask whether it hits."""
+        self._position.hands = (hand,)
+        self._position.unseen = self._solver.by_value(unseen)
+        return legal_move(self.player.wants_card(hand, self._table))
+
+    def _face(self, place: int, left: Sequence[int]) -> Card:
+        """Return the real card that has just been drawn, given its value's place in the counts."""
+        faces = self._faces[place]
+        return faces[left[place] % len(faces)]
+
+    def _note_look(self) -> None:
+        """Note that the player has looked at its cards."""
+        self._looks += 1
 
 
-# ==== Comparing: the runner =======================================================================
+class NotCardsOnly(BlackjackError):
+    """A player has no exact figure, since it may go by more than the values of the cards."""
+
+    def __init__(self, reason: str) -> None:
+        """Give the reason, and the advice that always goes with it."""
+        super().__init__(f"{reason}: measure it with --simulate, or simulate()")
+
+
+class Trial(Simulation):
+    """Checks a player's claim to go by the cards alone, since students copy that line.
+
+    A veteran plays real games, each from a full shoe. A newcomer of the same class then does the
+    interview that gives the figure, and must at last answer about those games as the veteran did.
+    """
+
+    GAMES = 5000  # how many games the veteran plays
+
+    def __init__(self, veteran: Player, newcomer: Player, rules: Rules, decks: int | None) -> None:
+        """Seat both players, and play the veteran's games."""
+        refuse_chance(veteran.random)  # before a seat gives it a fresh start
+        super().__init__(veteran, rules, decks, bet=None, seed=SEED.default, coach=False)
+        self._module_chance = random.getstate()  # it changes if they use the random module
+        self.interview = Interview(newcomer, rules, self.decks)
+        # For the values of an up card and a hand: such a card and hand, and whether it hit.
+        self._answers: dict[tuple[int, ...], tuple[Card, Hand, bool]] = {}
+        self.run(self.GAMES)
+        refuse_chance(veteran.random)
+
+    def decided(self, seat: Seat, hit: bool) -> None:
+        """Note the veteran's answer."""
+        if seat is not self.dealer:
+            self._note(self.table.up_card, seat.hand, hit)
+
+    def confirm(self) -> None:
+        """Refuse the player, unless the newcomer answers as the veteran did, and with no chance."""
+        for up_card, hand, _ in self._answers.values():
+            self._note(up_card, hand, self.interview.hits(hand, up_card))
+        refuse_chance(self.interview.player.random)
+        if random.getstate() != self._module_chance:
+            raise NotCardsOnly(USES_CHANCE)
+
+    def _note(self, up_card: Card, hand: Hand, hit: bool) -> None:
+        """Keep an answer, or refuse the player if it has given the other one before."""
+        values = tuple([card.value for card in (up_card, *hand)])
+        _, _, before = self._answers.setdefault(values, (up_card, hand, hit))
+        if hit != before:
+            position = f"{hand} against {up_card}"
+            raise NotCardsOnly(f"it says `cards_only = True`, but plays {position} in two ways")
+
+    def _reserve(self) -> int:
+        """Have every game start with all the cards."""
+        return len(DECK) * self.decks
+
+
+USES_CHANCE = "it says `cards_only = True`, but uses chance"  # one reason for no exact figure
+
+
+def refuse_chance(chance: object) -> None:
+    """Refuse a player if its generator has been used since it was seeded.
+
+    Every seed leaves the same first number in a generator's state, and the first use changes it.
+    """
+    if hasattr(chance, "getstate") and chance.getstate()[1][0] != Random(0).getstate()[1][0]:
+        raise NotCardsOnly(USES_CHANCE)
+
+
+def require_cards_only(player_class: type[Player]) -> None:
+    """Refuse a class that does not make the claim itself. A parent's claim is no evidence."""
+    if not vars(player_class).get("cards_only"):
+        raise NotCardsOnly("its own class does not say `cards_only = True`")
+
+
+def exact_return(
+    player: Player, *, rules: str | Rules = USUAL_RULES, decks: int | None = None
+) -> float:
+    """Return what a bet of 1 gains in one game from a full shoe, with no sampling at all.
+
+    >>> round(exact_return(AutoPlayer(), rules="simple"), 6)
+    -0.192048
+    """
+    from copy import deepcopy
+
+    check_player(player)
+    require_cards_only(type(player))
+    try:
+        newcomer = deepcopy(player)
+    except TypeError as error:
+        raise BlackjackError(f"exact_return needs a copy of the player: {error}") from error
+    trial = Trial(player, newcomer, find_rules(rules), decks)
+    figure = trial.interview.expected_return()
+    trial.confirm()
+    return figure
+
+
+# ==== Players' files ==============================================================================
+#
+# Part three begins here.
+
+SIGNATURES = {  # what a student may define, and how
+    "wants_card": "write wants_card(self, hand, table)",
+    "bet": "write bet(self, funds), find the table in self.table, and call nothing else `bet`",
+    "remark": "write remark(self, hand)",
+    "after_game": "write after_game(self, hand, dealer_hand, gain)",
+}
+# The bots that are known to use no chance in play, and to remember nothing.
+FORGETFUL = ("auto", "even", "timid", "noisy", "basic", "counter", "perfect")
+
+
+def this_program() -> ModuleType:
+    """Return this module. One that was loaded by its path is registered first, for pickle."""
+    if __name__ not in sys.modules:
+        sys.modules[__name__] = ModuleType(__name__)
+        vars(sys.modules[__name__]).update(globals())
+    return sys.modules[__name__]
+
+
+def flush_open_files() -> None:
+    """Flush the files that players have left open. Python may lose their last lines at its exit."""
+    for thing in gc.get_objects():
+        if type(thing) in (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom):
+            with suppress(OSError, ValueError):
+                thing.flush()
+
+
+@dataclass
+class Workspace:
+    """What a program finds around it."""
+
+    folder: str  # the current folder
+    import_path: list[str]  # where it looks for modules
+    modules: dict[str, ModuleType]  # the modules that are its own, while it is not running
+
+
+class Workspaces:
+    """Gives each student's file its own folder and modules, so that two helper.py never meet."""
+
+    def __init__(self) -> None:
+        """Start in the workspace of whoever runs this program."""
+        self.host = Workspace(".", sys.path, {})  # that workspace
+        self.active = self.host  # the one that is in force
+        self._program = this_program()
+        self._libraries: list[str] = []  # the folders of the modules that everyone shares
+        self._shared: set[str] = set()  # the modules that have been found to be from there
+        self._exit_functions = 0  # how many atexit had, when last looked at
+
+    def new(self, folder: str) -> Workspace:
+        """Make a workspace that imports from its folder, and from nobody else's."""
+        users = (os.getcwd(), os.path.dirname(os.path.realpath(__file__)))
+        self._libraries = [
+            path for path in sys.path if "-packages" in path or os.path.realpath(path) not in users
+        ]
+        import_path = sorted([folder, *self._libraries], key=is_outside_stdlib)
+        atexit.register(flush_open_files)  # this runs after any function that the student registers
+        return Workspace(folder, import_path, {"blackjack": self._program})
+
+    def enter(self, workspace: Workspace) -> None:
+        """Put the active workspace away, and bring out another."""
+        leaving = self.active
+        if workspace is leaving:
+            return
+        # Any new atexit functions must run in this workspace. The last registered runs first.
+        if atexit._ncallbacks() != self._exit_functions:
+            atexit.register(self.enter, leaving)
+            self._exit_functions = atexit._ncallbacks()
+        names = sys.modules.keys() - self._shared
+        self._shared.update(filter(self._is_library, names))
+        leaving.modules = {name: sys.modules.pop(name) for name in names - self._shared}
+        leaving.import_path = sys.path
+        sys.modules.update(workspace.modules)
+        sys.path = workspace.import_path
+        sys.path_importer_cache.clear()  # it may know another's folder by a relative name
+        with suppress(OSError):  # a folder may be gone by the time that Python exits
+            leaving.folder = os.getcwd()
+            os.chdir(workspace.folder)
+        self.active = workspace
+
+    def _is_library(self, name: str) -> bool:
+        """Say whether an imported module comes with Python or is installed."""
+        package = name.partition(".")[0]
+        spec = getattr(sys.modules.get(package), "__spec__", None)
+        if package in sys.stdlib_module_names or package.startswith("__"):
+            return True
+        if not spec or package == "blackjack":
+            return False
+        places = spec.submodule_search_locations or [spec.origin or ""]
+        return any(os.path.dirname(place) in self._libraries for place in places)
+
+
+class PlayerFile:
+    """A file that holds players. Whatever goes wrong in it is reported by file, line and cause."""
+
+    def __init__(
+        self, path: str, workspaces: Workspaces, pulse: Callable[[], None] = ignore
+    ) -> None:
+        """Prepare for the file's code to run. `pulse` is called before each piece of it."""
+        self.path = path  # as the user wrote it
+        self.calls = 0  # how many times its code has been called
+        self._source = os.path.abspath(path)
+        self._workspaces = workspaces
+        self._workspace = workspaces.host
+        self._pulse = pulse
+
+    def enter(self) -> None:
+        """Get ready to call the file's code."""
+        self.calls += 1
+        self._pulse()
+        if self._workspaces.active is not self._workspace:
+            self._workspaces.enter(self._workspace)
+
+    def fault(self, error: BaseException, method: object = None, when: str = "") -> BaseException:
+        """Return the exception to raise in place of one that came from calling a method."""
+        from traceback import walk_tb
+
+        if isinstance(error, OSError) and error.errno and not error.filename:
+            print(flush=True)  # if it is the output that has failed, let that be reported
+        code = getattr(method, "__code__", None)
+        place = self.path
+        if code and code.co_filename == self._source:
+            place = f"{self.path}, line {code.co_firstlineno}"
+        for frame, line in walk_tb(error.__traceback__):
+            is_users = self._source != __file__ or frame.f_code is code
+            if is_users and frame.f_code.co_filename == self._source:
+                place = f"{self.path}, line {line}"
+        if isinstance(error, SyntaxError) and error.filename == self._source:
+            place = f"{self.path}, line {error.lineno}"
+        if isinstance(error, KeyboardInterrupt):
+            return KeyboardInterrupt(f"{place}: interrupted{when}")
+        return BlackjackError(f"{place}: {cause_of(error)}{when}")
+
+    def player_class(self, name: str) -> type[Player]:
+        """Return the Player with this name or, given no name, the file's only one."""
+        from inspect import isabstract
+
+        module = self._module
+        # A student's copy of this program has a Player of its own, so look for what one has.
+        classes = {
+            key: thing
+            for key, thing in vars(module).items()
+            if isinstance(thing, type) and hasattr(thing, "cards_only") and hasattr(thing, "remark")
+        }
+        names = {thing: key for key, thing in classes.items()}  # one name for each class
+        own = [key for thing, key in names.items() if thing.__module__ == module.__name__]
+        if "Dealer" in own:
+            own = [key for key in own if key not in globals()]
+        own = [key for key in own if not isabstract(classes[key])] or own
+        if not name and len(own) == 1:
+            name = own[0]
+        if name in classes:
+            return classes[name]
+        if not own:
+            raise BlackjackError(
+                f"{self.path} has no Player: write `class {name or 'Mine'}(Player):`"
+            )
+        fault = f"no Player named {name}" if name else "several Players"
+        choices = " or ".join(f"{self.path}:{key}" for key in own[-3:])
+        raise BlackjackError(f"{self.path} has {fault}: seat {choices}")
+
+    @cached_property
+    def _module(self) -> ModuleType:
+        """The file, imported in its own folder."""
+        from importlib.machinery import ModuleSpec
+
+        if not os.path.isfile(self._source):
+            raise BlackjackError(f"there is no file {self.path}")
+        folder, file_name = os.path.split(self._source)
+        self._workspaces.enter(self._workspaces.host)
+        self._workspace = self._workspaces.new(folder)
+        self.enter()
+        name = os.path.splitext(file_name)[0].replace(".", "_")
+        if name in sys.modules or name in sys.stdlib_module_names:
+            name += "_player"
+        module = sys.modules[name] = ModuleType(name)
+        module.__file__ = self._source
+        module.__spec__ = ModuleSpec(name, None, origin=self._source)
+        try:
+            with open(self._source, "rb") as source:  # not a cached copy, which could be stale
+                code = compile(source.read(), self._source, "exec")
+            exec(code, vars(module))
+        except BaseException as error:
+            raise self.fault(error) from error
+        return module
+
+
+def cause_of(error: BaseException) -> str:
+    """Describe an exception in one line."""
+    if isinstance(error, BlackjackError):
+        return str(error)
+    return f"{type(error).__name__}: {error}".removesuffix(": ")
+
+
+class Guest(Player):
+    """Stands in for a student's player: calls it in its own folder, and places any blame."""
+
+    def __init__(self, file: PlayerFile, player_class: type[Player], keywords: str) -> None:
+        """Make the player, but do not start it yet. The keywords are those to give dealt()."""
+        for written, meant in {"wantsCard": "wants_card", "afterGame": "after_game"}.items():
+            if written in vars(player_class) and meant not in vars(player_class):
+                raise BlackjackError(f"{file.path}: {written} is never called: {SIGNATURES[meant]}")
+        self._file = file
+        self._keywords = keywords
+        self._game = 1  # the number of the game that it is in
+        self._seed = ""  # where its chance comes from, once it is seated
+        self._chatter = Random()  # the chance for its remarks
+        try:
+            self._player = player_class.__new__(player_class)  # who really decides
+        except BaseException as error:
+            raise file.fault(error) from error
+
+    def sit_down(self, table: Table, seed: str) -> None:
+        """Seat the player before its __init__ runs, so that this can use the table and seed."""
+        self.table = table
+        self._seed = seed
+        self._chatter.seed(f"{seed}/remarks")
+        start = type(self._player).__init__
+        self._file.enter()
+        try:
+            Player.sit_down(self._player, table, seed)
+            start(self._player)
+        except BaseException as error:
+            raise self._file.fault(error, start) from error
+        self.random = self._player.random
+
+    def bet(self, funds: int) -> int:
+        """Pass on the player's bet."""
+        self._file.enter()
+        try:
+            return legal_bet(self._player.bet(funds), funds)
+        except BaseException as error:
+            raise self._fault(error, "bet", NO_CARDS) from error
+
+    def wants_card(self, hand: Hand, table: Table) -> bool:
+        """Pass on the player's decision."""
+        self._file.enter()
+        try:
+            return legal_move(self._player.wants_card(hand, table))
+        except BaseException as error:
+            raise self._fault(error, "wants_card", hand) from error
+
+    def remark(self, hand: Hand) -> str:
+        """Pass on the player's remark. Not all styles ask, so it gets chance of its own."""
+        if getattr(self._player.remark, "__func__", None) is Player.remark:
+            return ""
+        own_chance = self._player.random
+        module_chance = random.getstate()
+        vars(self._player)["random"] = self._chatter
+        random.seed(f"{self._seed}/{self._file.calls}")
+        self._file.enter()
+        try:
+            return str(self._player.remark(hand) or "")
+        except BaseException as error:
+            raise self._fault(error, "remark", hand) from error
+        finally:
+            vars(self._player)["random"] = own_chance
+            random.setstate(module_chance)
+
+    def after_game(self, hand: Hand, dealer_hand: Hand, gain: int) -> None:
+        """Pass on the news."""
+        self._file.enter()
+        try:
+            self._player.after_game(hand, dealer_hand, gain)
+        except BaseException as error:
+            raise self._fault(error, "after_game", hand) from error
+        self._game += 1
+
+    def _fault(self, error: BaseException, method: str, hand: Hand) -> BaseException:
+        """Describe an error in a method, with the call that sets up the same position."""
+        when = f" (in game {self._game})"
+        if hand:
+            cards = " ".join(map(repr, hand))
+            call = f"dealt('{cards}', up='{self.table.up_card}'{self._keywords})"
+            when = f" (in game {self._game}, on {call})"
+        never_began = error.__traceback__ and not error.__traceback__.tb_next
+        if never_began and isinstance(error, TypeError):
+            when = f"; {SIGNATURES[method]}{when}"
+        return self._file.fault(error, getattr(self._player, method), when)
+
+
+class Kind(NamedTuple):
+    """A kind of bot that --seats names: a class in PLAYERS, or one in a student's file."""
+
+    text: str  # as the user wrote it
+    path: str  # the file that holds its code
+    class_name: str = ""  # its class in that file, if one was named
+    listed: type[Player] | None = None  # its class, if that is in PLAYERS
+
+    @staticmethod
+    def named(text: str) -> "Kind":
+        """Read a name in PLAYERS, FILE or FILE:CLASS."""
+        if text in PLAYERS:
+            return Kind(text, PLAYERS[text].wants_card.__code__.co_filename, listed=PLAYERS[text])
+        return Kind(text, *split_class(text))
+
+    def player_class(self, file: PlayerFile) -> type[Player]:
+        """Return its class."""
+        return self.listed or file.player_class(self.class_name)
+
+    def new_player(self, file: PlayerFile, keywords: str) -> Player:
+        """Return a new player. Any but the forgetful bots may be a student's work."""
+        if self.text in FORGETFUL:
+            return self.player_class(file)()
+        return Guest(file, self.player_class(file), keywords)
+
+
+def split_class(text: str) -> tuple[str, str]:
+    """Split FILE:CLASS into its two parts. For FILE alone, the second is empty."""
+    path, _, name = text.rpartition(":")
+    if path and name.isidentifier():
+        return path, name
+    return text, ""
+
+
+# ==== Comparing: inside an entry's process ========================================================
 
 TIME_LIMIT = 10  # the seconds that a player may take to load, or to give one answer
-PULSE = 0.2  # the seconds between a busy process's signs of life
+TURN = 0.2  # the seconds that an entry works before it reports, and waits for its next turn
+NEWS_MARK = b"news "  # begins each line of news; any other line is from faulthandler
+PROGRAM_CODE = sys._getframe().f_code  # this very file, already compiled
+# What each process is started with. It is sent that code, which saves compiling the file again.
+STARTER = """
+import marshal, sys
+sys.path, __name__, __file__, code = marshal.load(sys.stdin.buffer)
+sys.modules[__name__] = sys.modules["__main__"]
+exec(marshal.loads(code))
+main()
+"""
+Finding = Result | float | Chart  # what --simulate, --exact and --chart find for one player
+
+
+class Task(NamedTuple):
+    """What one process is to find out."""
+
+    kind: Kind  # who is measured
+    rules: Rules
+    decks: int | None
+    bet: int | None
+    seed: int
+    games: int | None  # how many to simulate; with none, the figure is exact
+    coach: bool  # whether to review the simulated games
+    chart: bool  # whether to find a chart, and not a return
+    keywords: str  # those that give dealt() the same rules and decks, for a fault's message
+    share: int = 0  # which share of the work this process plays
+    shares: int = 1  # how many shares there are
+
+
+class News(NamedTuple):
+    """What a process tells after each turn."""
+
+    done: float = 0  # what part of its task is done
+    finding: Finding | None = None  # what it has found so far
+    fault: str = ""  # why its player is out, if it is
+    is_last: bool = False  # whether it needs no more turns
+
+
+class Link:
+    """An entry's line to the main process. It keeps the turns and the time limit."""
+
+    def __init__(self) -> None:
+        """Take over stdin and stdout. The player gets no input, and its output goes to stderr."""
+        self._turns = os.dup(0)  # gives a word for each turn
+        self._out = io.BufferedWriter(io.FileIO(os.dup(1), "w"))  # takes the news
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        sys.stdout = sys.stderr
+        write_utf8(sys.stderr)
+        faulthandler.enable(self._out)  # so that a crash names its line
+        self._news = News()  # what is to be told next
+        self._turn_ends = 0.0  # when it is due
+        self._start_clock()
+
+    def report(self, done: float, finding: Finding | None = None) -> None:
+        """Note how far the task has got."""
+        self._news = News(done, finding)
+        self.pulse()
+
+    def pulse(self) -> None:
+        """If the turn is over, tell the news and wait for the next. Exit if none will come."""
+        if time.monotonic() > self._turn_ends:
+            self.tell(self._news)
+            faulthandler.cancel_dump_traceback_later()
+            has_turn = os.read(self._turns, 100)
+            self._start_clock()
+            if not has_turn:
+                sys.exit()
+
+    def tell(self, news: News) -> None:
+        """Send news as one line, if anyone still listens."""
+        import pickle
+
+        faulthandler.cancel_dump_traceback_later()  # a main process that is suspended reads nothing
+        with suppress(OSError):
+            self._out.write(NEWS_MARK + pickle.dumps(news).hex().encode() + b"\n")
+            self._out.flush()
+        self._start_clock()
+
+    def _start_clock(self) -> None:
+        """Begin a turn. If it overruns, faulthandler lists the lines in progress, and exits."""
+        self._turn_ends = time.monotonic() + TURN
+        faulthandler.dump_traceback_later(TURN + TIME_LIMIT, exit=True, file=self._out)
+
+
+def serve() -> NoReturn:
+    """Carry out the task that comes on stdin, and end as any program does."""
+    import pickle
+
+    order = sys.stdin.buffer.readline()
+    link = Link()
+    gc.set_threshold(50_000)  # the solver keeps many objects, and looking them over is slow
+    try:
+        finding = carry_out(pickle.loads(bytes.fromhex(order.decode())), link)
+    except (Exception, KeyboardInterrupt) as error:
+        fault = str(error) if isinstance(error, KeyboardInterrupt) else cause_of(error)
+        link.tell(News(fault=fault, is_last=True))
+    else:
+        link.tell(News(1, finding, is_last=True))
+    for memo in (DealerOdds._weights, Solver.stand, Solver.draws):
+        memo.cache_clear()  # or Python would look them over several times at its exit
+    sys.exit()
+
+
+def carry_out(task: Task, link: Link) -> Finding:
+    """Load a player, and measure it."""
+    random.seed(f"{task.seed}/player/module")
+    kind = task.kind
+    file = PlayerFile(kind.path, Workspaces(), link.pulse)
+    new_player = partial(kind.new_player, file, task.keywords)
+    if task.games:
+        simulation = Simulation(
+            new_player(), task.rules, task.decks, task.bet, task.seed, task.coach
+        )
+        return simulation.run(task.games, task.share, task.shares, link.report)
+    if kind.text in FORGETFUL:
+        return ask_exactly(Interview(new_player(), task.rules, DECKS.read(task.decks)), task, link)
+    try:
+        require_cards_only(kind.player_class(file))
+        trial = Trial(new_player(), new_player(), task.rules, task.decks)
+        finding = ask_exactly(trial.interview, task, link)
+        trial.confirm()
+        refuse_chance(random)  # which it may have used as it was imported
+    except NotCardsOnly as error:
+        raise BlackjackError(f"{kind.text}: {error}") from error
+    return finding
+
+
+def ask_exactly(interview: Interview, task: Task, link: Link) -> Finding:
+    """Find the chart, or the exact return."""
+    if task.chart:
+        return interview.chart()
+    return interview.expected_return(task.share, task.shares, link.report)
 
 
 def write_utf8(stream: TextIO) -> None:
-    """Make `stream` UTF-8 with the same line ends everywhere, and buffered even under -u."""
+    """Make a stream UTF-8 with the same line ends everywhere, and buffered even under -u."""
     if isinstance(stream, io.TextIOWrapper):
-        stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
-        by_line = stream is sys.stderr or stream.isatty()
-        stream.reconfigure(write_through=False, line_buffering=by_line)
+        stream.reconfigure(
+            encoding="utf-8",
+            errors="backslashreplace",
+            newline="\n",
+            write_through=False,
+            line_buffering=stream is sys.stderr or stream.isatty(),
+        )
 
 
-class Worker:
-    """Measures one player, in a process that runs no other. It sends (topic, content) pairs."""
+# ==== Comparing: the main process =================================================================
 
-    def __init__(self, measure: Measure, kind: Kind, pipe: Any) -> None:
-        """Put `measure` to a player of `kind`, taking orders and sending news through `pipe`."""
-        self._measure, self._kind, self._pipe = measure, kind, pipe
-        self._busy = True  # whether it has work in hand
 
-    def run(self) -> None:
-        """Carry out orders, each a range of units, until killed or the player is out."""
-        from threading import Lock, Thread, get_ident
+class Process:
+    """One ordinary process, which carries out one task in turns."""
 
-        sys.stdout = sys.stderr = sys.__stderr__ or io.StringIO()  # a host's streams are its own
-        write_utf8(sys.stderr)
-        with suppress(OSError):
-            os.dup2(2, 1)  # even what a player writes past sys.stdout stays out of the report
-        gc.set_threshold(50_000)  # the solver keeps many objects, and looking them over is slow
-        self._sending = Lock()  # keeps the two threads' messages apart
-        Thread(target=self._watch, args=[get_ident()], daemon=True).start()
-        self._send("alive", "")
+    PATIENCE = 1.5  # after Ctrl-C, the seconds that a turn may last before it is interrupted
+    GRACE = 1.0  # and the further seconds before its process is killed
+
+    def __init__(self, task: Task) -> None:
+        """Prepare the task. The process starts at its first turn."""
+        import pickle
+
+        self.task = task
+        self.news = News()  # the latest
+        self.seconds = 0.0  # how long its turns have taken
+        self._order = pickle.dumps(task).hex().encode() + b"\n"
+        self._child: subprocess.Popen[bytes] | None = None
+        self._turn_began = inf  # when the present turn began, if it is in one
+        self._interrupted = inf  # when it was interrupted, if it has been
+
+    def take_turn(self, stop: bool) -> float:
+        """Let it work until its next news, or tell it to stop. Return the seconds that took."""
+        self._turn_began = time.monotonic()
         try:
-            random.seed(f"{self._measure.seed}/module")
-            self._measure.begin(self._kind)
-            while True:
-                self._work(self._pipe.recv())
-        except BlackjackError as error:
-            self._send("out", str(error))
-        except BaseException as error:
-            self._send("out", f"{self._kind.text}: {type(error).__name__}: {error}")
+            if self._child:
+                self._exchange(self._child, b"" if stop else b"go")
+            elif stop:
+                self.news = News(is_last=True)
+            else:
+                self._child = start_python()
+                program = (sys.path, __name__, __file__, marshal.dumps(PROGRAM_CODE))
+                self._exchange(self._child, marshal.dumps(program) + self._order)
+        except (OSError, ValueError) as error:
+            self.news = News(
+                fault=f"{self.task.kind.text}: its process failed: {error}", is_last=True
+            )
+        seconds = time.monotonic() - self._turn_began
+        self.seconds += seconds
+        self._turn_began = inf
+        return seconds
 
-    def _work(self, units: range) -> None:
-        """Do `units`, and send the figures now and then, so that a Ctrl-C loses few."""
-        self._busy = True
-        while units:
-            figures, owed, due = new_figures(), len(units), time.monotonic() + PULSE
-            while units and time.monotonic() < due:
-                units = self._measure.advance(units, figures)
-            sys.stderr.flush()  # what the player has printed must be out before it is killed
-            self._send("figures", (owed - len(units), figures))
-        self._busy = False
+    def _exchange(self, child: "subprocess.Popen[bytes]", message: bytes) -> None:
+        """Send a message, or end the input if it is empty, and read on to the next news."""
+        import pickle
 
-    def _watch(self, player_thread: int) -> None:
-        """Tell where `player_thread` is if it stays in one call, and die with the parent."""
-        from multiprocessing import parent_process
-        from traceback import walk_stack
-
-        parent: Any = parent_process()
-        file, calls = self._kind.file, 0
-        while parent.is_alive():
-            if self._busy and 0 < file.calls == calls:
-                frames = walk_stack(sys._current_frames()[player_thread])
-                spots = [(frame.f_code.co_filename, line) for frame, line in frames]
-                self._send("stuck", file.place(reversed(spots)))
-            elif self._busy:
-                self._send("alive", "")
-            calls = file.calls
-            parent.join(PULSE)
-        os._exit(1)
-
-    def _send(self, topic: str, content: object) -> None:
-        """Send `topic` and `content`, if anyone still listens."""
-        with self._sending, suppress(OSError):
-            self._pipe.send((topic, content))
-
-
-class Entry:
-    """A kind of player in a comparison, and what is known of it so far."""
-
-    def __init__(self, kind: Kind) -> None:
-        """Enter `kind`."""
-        self.kind = kind
-        self.figures = new_figures()  # what has been found
-        self.ordered = self.done = 0  # how many units have been handed out, and finished
-        self.seconds = 0.0  # how long it has been worked on
-        self.out = ""  # why it is out, if it is
-
-
-class Job:
-    """The runner's end of a Worker."""
-
-    def __init__(self, measure: Measure, entry: Entry) -> None:
-        """Start a process that puts `measure` to `entry`."""
-        from multiprocessing import Pipe, Process
-
-        self.entry = entry
-        self.owed = 0  # how many units it has been ordered to do, and has not reported
-        self._stuck_at = ""  # the line at which its player has been a while, if there is one
-        self._waited = -inf  # the seconds since a sign of life; the first one starts the clock
-        self.pipe, theirs = Pipe()  # carries orders and news
-        with theirs:
-            self._process = Process(target=Worker(measure, entry.kind, theirs).run, daemon=True)
-            self._process.start()
-
-    def order(self, units: range) -> None:
-        """Have it do `units`. If its process has ended, the next news will tell."""
-        self.owed, self.entry.ordered = len(units), units.stop
+        assert child.stdin and child.stdout
+        with suppress(OSError):  # if the process has ended, its output will tell why
+            child.stdin.write(message)
+            child.stdin.flush()
+            if not message:
+                child.stdin.close()
+        dump = ""
+        for line in child.stdout:
+            if line.startswith(NEWS_MARK) and line.endswith(b"\n"):
+                self.news = pickle.loads(bytes.fromhex(line.removeprefix(NEWS_MARK).decode()))
+                if not self.news.is_last:
+                    return
+            else:
+                dump += line.decode(errors="replace")
         with suppress(OSError):
-            self.pipe.send(units)
+            child.stdin.close()
+        child.stdout.close()
+        child.wait()
+        kill(child)
+        if not self.news.is_last:
+            fault = self._last_words(dump) if message else ""
+            self.news = self.news._replace(fault=fault, is_last=True)
 
-    def hear(self) -> None:
-        """Take one piece of news."""
-        try:
-            topic, content = self.pipe.recv()
-        except (EOFError, OSError):
-            topic, content = "out", f"{self.entry.kind.text}: its process ended without warning"
-        if topic == "out":
-            self.entry.out = content
-        elif topic == "stuck":
-            self._stuck_at = content
+    def _last_words(self, dump: str) -> str:
+        """Say where and why a process ended without news, given what faulthandler wrote."""
+        place = self.task.kind.path
+        source = os.path.abspath(place).encode("ascii", "backslashreplace").decode()
+        if line := re.search(rf'File "{re.escape(source)}"(, line \d+)', dump):
+            place += line[1]
+        if "Timeout" in dump:
+            return f"{place}: no answer in {TIME_LIMIT} seconds"
+        if self._interrupted < inf:
+            return f"{place}: interrupted"
+        return f"{place}: its process ended without warning"
+
+    def watch(self, stop: bool) -> None:
+        """From another thread, see to it that the present turn ends."""
+        if not self._child or self._turn_began == inf:
+            return
+        now = time.monotonic()
+        if self._child.poll() is not None or now > self._interrupted + self.GRACE:
+            kill(self._child)
+        elif stop and self._interrupted == inf and now > self._turn_began + self.PATIENCE:
+            self._interrupted = now
+            with suppress(ValueError):  # Windows cannot send this signal
+                self._child.send_signal(signal.SIGINT)  # the player's file then names the line
+
+
+AS_ENTRY = "entry"  # the argument that tells main() that this is an entry's process
+STEADY_SETS = {"PYTHONHASHSEED": "0"}  # gives a set of strings the same order in every run
+
+
+def start_python() -> "subprocess.Popen[bytes]":
+    """Start a Python in a group of its own, which the keyboard's Ctrl-C does not reach."""
+    import subprocess
+
+    return subprocess.Popen(
+        [sys.executable, "-c", STARTER, AS_ENTRY],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=None if sys.__stderr__ else subprocess.DEVNULL,
+        env=os.environ | STEADY_SETS,
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
+
+
+def kill(child: "subprocess.Popen[bytes]") -> None:
+    """End a process, and any that its player has started."""
+    with suppress(OSError):
+        if sys.platform == "win32":
+            child.kill()
         else:
-            self._waited, self._stuck_at = 0, ""
-        if topic == "figures":
-            units, figures = content
-            for name, counts in figures.items():
-                for key, count in counts.items():
-                    self.entry.figures[name][key] += count
-            self.owed, self.entry.done = self.owed - units, self.entry.done + units
-
-    def count_time(self, seconds: float) -> None:
-        """Let `seconds` pass, and put the player out if it has taken too long."""
-        self._waited += seconds
-        self.entry.seconds += seconds if self._waited > 0 else 0
-        if self._waited > TIME_LIMIT:
-            place = self._stuck_at or self.entry.kind.file.path
-            self.entry.out = f"{place}: no answer in {TIME_LIMIT} seconds"
-
-    def stop(self) -> None:
-        """End its process. A player that is caught in a long call is out, and hears where."""
-        if self._stuck_at and not self.entry.out and (self._waited > 1 or not self.entry.done):
-            self.entry.out = f"{self._stuck_at}: interrupted"
-        self._process.kill()
-        self._process.join()
-        self._process.close()
-        self.pipe.close()
+            os.killpg(child.pid, signal.SIGKILL)
 
 
-@contextmanager
-def keyboard_withheld() -> Iterator[None]:
-    """Keep Ctrl-C and stdin from the processes that start meanwhile: both are the runner's."""
-    if sys.platform == "win32":
-        from ctypes import windll
+class Findings:
+    """What a comparison has found, for each kind of player."""
 
-        windll.kernel32.SetConsoleCtrlHandler(None, True)
-        release = partial(windll.kernel32.SetConsoleCtrlHandler, None, False)
-    else:
-        from multiprocessing import get_start_method, resource_tracker
+    def __init__(self, processes: list[Process]) -> None:
+        """Gather the processes' last news, and add up their shares."""
+        self.results: dict[str, Result] = {}  # from --simulate
+        self.returns: dict[str, float] = defaultdict(float)  # from --exact
+        self.charts: dict[str, Chart] = {}  # from --chart
+        self.faults: dict[str, str] = {}  # why each of the others is out
+        for process in processes:
+            kind = process.task.kind.text
+            _, finding, fault, _ = process.news
+            if fault:
+                self.faults[kind] = fault
+            elif isinstance(finding, float):
+                self.returns[kind] += finding
+            elif isinstance(finding, dict):
+                self.charts[kind] = finding
+            elif finding and kind in self.results:
+                self.results[kind].add(finding)
+            elif finding:
+                self.results[kind] = finding
+            elif kind not in self.results:  # only a simulation has a figure when cut short
+                self.faults[kind] = f"{kind}: interrupted"
 
-        if get_start_method() != "fork":
-            resource_tracker.ensure_running()  # as this starts, it lets Ctrl-C through again
-        held = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-        release = partial(signal.pthread_sigmask, signal.SIG_SETMASK, held)
-    stdin, sys.stdin = sys.stdin, io.StringIO()  # a new process would close an editor's own
-    try:
-        yield
-    finally:
-        sys.stdin = stdin
-        release()
 
+class Comparison:
+    """Runs the processes of all the entries, which take turns at the cores.
 
-class Runner:
-    """Puts one measure to many players, each apart from the others.
-
-    A player keeps its process, and so its memory, from start to end. The cores go a step at a time
-    to whoever is furthest behind, and a forgetful player may have several.
+    The next turn goes to whoever has had least. A turn counts by the square of its length, so a
+    slow player, whose turns overrun, waits the longer and delays only itself.
     """
 
-    MOST_JOBS = 60  # the most processes at once: Windows can wait for no more
-    IN_STEP = 32  # how many players take turns at the cores; any others wait to begin
+    MOST_ALIVE = 32  # how many processes take turns; any others wait to begin
 
-    def __init__(self, measure: Measure, kinds: Iterable[Kind], cores: int) -> None:
-        """Put `measure` to `kinds`, with at most `cores` processes at work."""
-        self.entries = [Entry(kind) for kind in kinds]  # all of them, in the order given
-        self.playing = self.entries.copy()  # those that are neither finished nor out
-        self._measure, self._cores = measure, cores
-        self._goal = measure.units  # how many units each is to do
-        self._jobs: list[Job] = []  # the processes that exist
-        self._room = min(max(cores, self.IN_STEP), self.MOST_JOBS)  # how many there may be
-        if sys.platform != "win32" and (files := os.sysconf("SC_OPEN_MAX")) > 0:
-            self._room = min(self._room, max(1, files // 6))  # each takes three, and inherits all
+    def __init__(self, tasks: list[Task], jobs: int) -> None:
+        """Prepare the tasks. At most `jobs` processes will work at once."""
+        from queue import PriorityQueue
 
-    def run(self, show_progress: Callable[[Runner], None], stop: Callable[[], object]) -> None:
-        """Measure them all, calling `show_progress` often. No process is left behind.
+        this_program()  # which pickle must be able to find
+        self.processes = [Process(task) for task in tasks]  # in the order given
+        self.jobs = jobs
+        self._stop = False  # whether the processes are to stop where they are
+        alive = max(jobs, self.MOST_ALIVE)
+        if sys.platform != "win32" and os.sysconf("SC_OPEN_MAX") > 0:
+            alive = min(alive, os.sysconf("SC_OPEN_MAX") // 8)  # each needs a few open files
+        numbers = range(len(tasks))
+        self._unbegun = list(reversed(numbers[alive:]))  # the next one last
+        self._waiting: PriorityQueue[tuple[float, int]] = PriorityQueue()  # (turns had, number)
+        for number in numbers[:alive]:
+            self._waiting.put((0, number))
 
-        Once `stop` says so, those that are behind get a moment to draw level, and no more.
-        """
-        # Starting a process can involve this attribute, which a notebook's `__main__` lacks.
-        vars(sys.modules["__main__"]).setdefault("__spec__", None)
-        deadline = inf
-        try:
-            while self.playing and time.monotonic() < deadline:
-                self._hand_out_work()
-                self._listen()
-                if stop() and deadline == inf:
-                    self._goal = max(entry.ordered for entry in self.entries)
-                    deadline = time.monotonic() + 3 * PULSE
-                self._retire()
-                show_progress(self)
-        finally:
-            for job in self._jobs:
-                job.stop()
+    def run(self, should_stop: Callable[[], object], show_progress: Callable[[], None]) -> Findings:
+        """Carry out all the tasks, or as much as is done when it is time to stop."""
+        from threading import Thread
 
-    def _listen(self) -> None:
-        """Wait a little for news from the jobs that are at work, and take it."""
-        from multiprocessing.connection import wait
+        threads = [Thread(target=self._give_turns, daemon=True) for _ in range(self.jobs)]
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            while thread.is_alive():
+                thread.join(TURN / 2)
+                self._stop = bool(should_stop())
+                for process in self.processes:
+                    process.watch(self._stop)
+                show_progress()
+        return Findings(self.processes)
 
-        start, busy = time.monotonic(), [job for job in self._jobs if job.owed]
-        try:
-            ready = wait([job.pipe for job in busy], PULSE)
-        except InterruptedError:  # Windows ends the wait at a Ctrl-C
-            return
-        for job in busy:
-            job.count_time(min(time.monotonic() - start, 2 * PULSE))  # any more was a Ctrl-Z
-            if job.pipe in ready:
-                job.hear()
+    def _give_turns(self) -> None:
+        """Keep one core busy, for as long as any process is waiting for one."""
+        from queue import Empty
 
-    def _hand_out_work(self) -> None:
-        """Give each free core a step of work."""
-        while sum(job.owed > 0 for job in self._jobs) < self._cores and (job := self._free_job()):
-            first = job.entry.ordered
-            job.order(range(first, min(first + self._measure.step, self._goal)))
+        with suppress(Empty):
+            while True:
+                had, number = self._waiting.get_nowait()
+                process = self.processes[number]
+                seconds = process.take_turn(self._stop)
+                if process.news.is_last:
+                    with suppress(IndexError):
+                        self._waiting.put((had, self._unbegun.pop()))
+                else:
+                    self._waiting.put((had + seconds**2, number))
 
-    def _free_job(self) -> Job | None:
-        """Find or start a job for the entry that is furthest behind and can use one."""
-        for entry in sorted(self.playing[: self._room], key=lambda entry: entry.ordered):
-            if entry.ordered == self._goal:
-                break
-            jobs = [job for job in self._jobs if job.entry is entry]
-            if idle := [job for job in jobs if not job.owed]:
-                return idle[0]
-            worth_another = entry.kind.forgetful and entry.seconds > 0.1
-            if (not jobs or worth_another) and len(self._jobs) < self._room and self._start(entry):
-                return self._jobs[-1]
-        return None
 
-    def _start(self, entry: Entry) -> bool:
-        """Start a job for `entry` and say so, or else make do with the jobs that there are."""
-        try:
-            with keyboard_withheld():
-                self._jobs.append(Job(self._measure, entry))
-        except (OSError, EOFError) as error:
-            if not self._jobs:
-                raise BlackjackError(f"cannot start a process for a player: {error}") from error
-            self._room = len(self._jobs)
-            return False
-        return True
-
-    def _retire(self) -> None:
-        """Stop the jobs of the entries that are finished or out."""
-        for job in self._jobs.copy():
-            if job.entry.out or job.entry.done == self._goal:
-                self._jobs.remove(job)
-                job.stop()
-                with suppress(ValueError):
-                    self.playing.remove(job.entry)
-
-    def progress(self) -> tuple[float, float]:
-        """Return the share of the work that is done, and a guess at the seconds that are left."""
-        units, playing = self._measure.units, self.playing
-        paces = {entry: entry.seconds / entry.done for entry in self.entries if entry.done}
-        quickest = min(paces.values(), default=0)
-        work = sum((units - entry.done) * paces.get(entry, quickest) for entry in playing)
-        cores = sum(self._cores if entry.kind.forgetful else 1 for entry in playing)
-        share = 1 - sum(units - entry.done for entry in playing) / (units * len(self.entries))
-        return share, work / max(1, min(cores, self._cores))
-
-    def rows(self) -> dict[str, Row]:
-        """Return a row for each kind of player: its figures so far, or why it is out."""
-        rows, found = {}, {}
-        for entry in self.entries:
-            if not entry.out and entry.done >= self._measure.least:
-                found[entry.kind.text] = entry.figures
-            else:
-                rows[entry.kind.text] = {"out": entry.out or f"{entry.kind.text}: interrupted"}
-        return rows | self._measure.rows(found)
+def in_shares(task: Task, jobs: int) -> list[Task]:
+    """Split the work for a forgetful bot into a share for each job. A review is kept whole."""
+    if task.kind.text not in FORGETFUL or task.coach or task.chart:
+        return [task]
+    pieces = 4  # more shares of an exact return would gain less than they take to start
+    if task.games:
+        pieces = ceil(task.games / Simulation.block_size(DECKS.read(task.decks)))
+    shares = min(jobs, pieces)
+    return [task._replace(share=share, shares=shares) for share in range(shares)]
 
 
 # ==== Terminal: reading ===========================================================================
@@ -2029,19 +2852,25 @@ class EndOfInput(BlackjackError):
     status = 1
 
 
+class CannotRecord(BlackjackError):
+    """The file that --record names cannot take any more."""
+
+    status = 1
+
+
 @lru_cache(maxsize=1024)
 def printable(text: str) -> str:
-    """Return `text` with its control characters spelled out."""
+    """Return the text with its control characters spelled out."""
     return text.translate(CONTROL_CHARACTERS)
 
 
 def quoted(text: str) -> str:
-    """Quote a user's `text` for a message, shortened if it is long."""
+    """Quote a user's text for a message, shortened if it is long."""
     return repr(text if len(text) <= 30 else text[:27] + "...")
 
 
 def whole_number(text: str) -> int:
-    """Read `text` as a whole number, however people write one.
+    """Read a whole number, however people write one.
 
     >>> {whole_number(text) for text in ("1000", "1,000", "1_000", "1e3", "$1000", "1000.00")}
     {1000}
@@ -2053,20 +2882,21 @@ def whole_number(text: str) -> int:
         return int(digits)
     from fractions import Fraction
 
-    # Fraction reads the number exactly. The form checks its separators and bounds its exponent.
-    form = r"[-+]?([1-9]\d?\d?(,\d{3})+|\d+(_\d+)*)(\.\d*)?([eE][-+]?\d{1,3})?"
-    well_formed = re.fullmatch(form, digits)
-    # In much of the world 1.000 is a thousand, and 1,0 is one.
-    if re.fullmatch(r"[-+]?\d{1,3}\.\d{3}" if well_formed else r"\d+([.,]\d+)+", digits):
+    # Fraction reads the number exactly. This form checks its separators and bounds its exponent.
+    if re.fullmatch(r"[-+]?([1-9]\d?\d?(,\d{3})+|\d+(_\d+)*)(\.\d*)?([eE][-+]?\d{1,3})?", digits):
+        ambiguous = re.fullmatch(r"[-+]?\d{1,3}\.\d{3}", digits)  # to many, 1.000 is a thousand
+        number = Fraction(re.sub("[,_]", "", digits))
+        if number.denominator == 1 and not ambiguous:
+            return number.numerator
+    else:
+        ambiguous = re.fullmatch(r"\d+([.,]\d+)+", digits)  # and to many, 1,0 is 1.0
+    if ambiguous:
         raise BlackjackError("it is ambiguous with that point or comma")
-    number = Fraction(re.sub("[,_]", "", digits)) if well_formed else None
-    if number is None or number.denominator != 1:
-        raise BlackjackError("it cannot be read as a whole number")
-    return number.numerator
+    raise BlackjackError("it cannot be read as a whole number")
 
 
 def is_terminal(stream: TextIO) -> bool:
-    """Say whether `stream` is a terminal. An editor's window may claim so, but has no device."""
+    """Say whether a stream is a terminal. An editor's window may claim so, but has no device."""
     try:
         return stream.isatty() and os.isatty(stream.fileno())
     except (OSError, ValueError):
@@ -2074,19 +2904,19 @@ def is_terminal(stream: TextIO) -> bool:
 
 
 def wait_for_enter(seconds: float) -> bool:
-    """Wait up to `seconds` and say whether Enter cut that short. All that was typed is dropped."""
+    """Wait a moment, and say whether Enter was pressed. All that has been typed is dropped."""
     if not is_terminal(sys.stdin):
         time.sleep(seconds)
         return False
     if sys.platform == "win32":
         import msvcrt
 
-        keys, end = "", time.monotonic() + seconds
-        while msvcrt.kbhit() or ("\r" not in keys and time.monotonic() < end):
-            time.sleep(0.02)
-            keys += msvcrt.getwch() if msvcrt.kbhit() else ""
+        time.sleep(seconds)
+        keys = ""
+        while msvcrt.kbhit():
+            keys += msvcrt.getwch()
         return "\r" in keys
-    else:  # noqa: RET505 (mypy reads a platform test only as if and else)
+    else:  # noqa: RET505 (mypy reads a test of the platform only as if and else)
         import termios
         from select import select
 
@@ -2099,21 +2929,69 @@ def wait_for_enter(seconds: float) -> bool:
         return False
 
 
+class CtrlC:
+    """Hears Ctrl-C, and can put it off to a safe moment. Presses within a second count as one."""
+
+    def __init__(self) -> None:
+        """Start with no presses."""
+        self.held = False  # whether a press is only noted, until check() is called
+        self.pressed = 0.0  # when it was last pressed, if ever
+
+    def hear(self, signal_number: int, frame: object) -> None:
+        """Handle the signal."""
+        if not self.pressed or time.monotonic() > self.pressed + 1:
+            self.pressed = time.monotonic()
+            if not self.held:
+                raise KeyboardInterrupt
+
+    def check(self) -> None:
+        """Act on any press that was put off."""
+        if self.pressed:
+            raise KeyboardInterrupt
+
+
+class Tee:
+    """Takes the place of stdout for players. It remembers the end of what they have printed."""
+
+    def __init__(self, out: TextIO) -> None:
+        """Pass everything on to the real stream."""
+        self._out = out
+        self.printed = ""  # the table shows this again, since a new picture would cover it
+
+    def write(self, text: str) -> int:
+        """Write the text, and remember it."""
+        self.printed = (self.printed + text)[-2000:]
+        return self._out.write(text)
+
+    def flush(self) -> None:
+        """Flush the real stream."""
+        self._out.flush()
+
+    def __getattr__(self, name: str) -> object:
+        """Leave all else to the real stream."""
+        return getattr(self._out, name)
+
+
 class Console:
     """Where prompts go, and where answers come from: a person, or a script."""
 
-    def __init__(self, strict: bool) -> None:
-        """Talk over the standard streams. When `strict`, any wrong answer ends the run."""
-        self.strict = strict
-        self.out = sys.stdout  # where text goes
+    def __init__(self, out: TextIO, redraws: bool, strict: bool, ctrl_c: CtrlC) -> None:
+        """Talk on `out`, and listen on stdin."""
+        self.stdout = sys.stdout  # the real one, which the json style keeps for its games
+        self.out = out  # where text goes
+        self.tee = Tee(out)  # where players' text goes
+        self.redraws = redraws  # whether a picture can replace the last one
+        self.strict = strict  # whether a wrong or unread answer ends the run
+        self.ctrl_c = ctrl_c
         # Whether a person types the answers. A host that replaces input() has one behind it.
-        self.live = sys.stdin.isatty() or not inspect.isbuiltin(input)
+        self.live = sys.stdin.isatty() or not isinstance(input, BuiltinFunctionType)
         self.line_number = 0  # how many lines have been read
-        self.recording: TextIO | None = None  # where accepted answers are saved
+        self.recording = ""  # the file in which accepted answers are saved, if there is one
 
     def ask(self, prompt: str) -> str:
-        """Show `prompt` and return the answer. A script's answer is echoed, as if typed."""
+        """Show a prompt and return the answer. A script's answer is echoed, as if typed."""
         try:
+            self.ctrl_c.check()
             if self.live:
                 return self._answer_in(self._typed_line(prompt))
             self.out.write(prompt)
@@ -2125,28 +3003,30 @@ class Console:
         self.out.write(printable(answer) + "\n")
         return answer
 
-    def record(self, answer: str) -> None:
-        """Save `answer`, if the run is being recorded."""
+    def record(self, line: str) -> None:
+        """Add a line to the recording, if there is one."""
         if self.recording:
-            print(answer, file=self.recording, flush=True)
+            try:
+                with open(self.recording, "ab") as file:
+                    file.write(f"{line}\n".encode(errors="replace"))
+            except OSError as error:
+                raise CannotRecord(f"cannot write {self.recording}: {error.strerror}") from error
 
     def finish(self) -> None:
         """When strict, refuse a script that has answers left."""
+        self.out.flush()
         if self.strict and not self.live:
-            try:
+            with suppress(EndOfInput):
                 answer = quoted(self._next_in_script())
-            except EndOfInput:
-                return
-            raise BlackjackError(f"line {self.line_number}: {answer} was left unread")
+                raise BlackjackError(f"line {self.line_number}: {answer} was left unread")
 
     def _typed_line(self, prompt: str) -> str:
-        """Show `prompt`, and return the line that a person types, or nothing at the input's end."""
+        """Show a prompt, and return the line that a person types, or nothing at the input's end."""
         if is_terminal(sys.stdin) and is_terminal(self.out):
             with suppress(ImportError):
                 import readline  # noqa: F401 (loading it lets input() edit the line)
         try:
-            with redirect_stdout(self.out):
-                return input(prompt) + "\n"
+            return input(prompt) + "\n"
         except (EOFError, NotImplementedError):  # the second is from a notebook that runs unwatched
             return ""
 
@@ -2162,7 +3042,7 @@ class Console:
         raise BlackjackError(f"over {MOST_BLANKS:,} blank lines in a row: a script must answer")
 
     def _answer_in(self, line: str) -> str:
-        """Return `line` without its padding and comment, if it is text of a reasonable length."""
+        """Return a line without its padding and comment, if it is text of a reasonable length."""
         if not line:
             raise EndOfInput("the input ended before the game did")
         self.line_number += 1
@@ -2176,157 +3056,225 @@ class Console:
         raise BlackjackError(f"line {self.line_number} of the input {fault}")
 
 
-# ==== Terminal: reports ===========================================================================
+# ==== Terminal: laying out text ===================================================================
 
+COLOURS = {"bold": 1, "dim": 2, "red": 31, "green": 32}  # and their escape codes
 COLOUR_CODE = r"\x1b\[\d*m"  # matches what switches a colour on or off
-AIM = "Get closer to 21 than the dealer without going over."  # the game, for a newcomer
+
+
+def paint(text: str, colour: str) -> str:
+    """Return the text in a colour. A screen without colours takes them out again."""
+    return f"\x1b[{COLOURS[colour]}m{text}\x1b[0m"
 
 
 @lru_cache(maxsize=4096)
 def width_of(text: str) -> int:
-    """Return how many columns `text` takes: two for a wide letter, none for an accent or colour."""
+    """Return the columns that text takes: two for a wide letter, none for an accent or colour."""
     from unicodedata import category, east_asian_width
 
     letters = re.sub(COLOUR_CODE, "", text)
-    others = [c for c in letters if c > "~"]
-    wide = sum(east_asian_width(c) in "WF" for c in others)
-    return len(letters) + wide - sum(category(c) in ("Mn", "Cf") for c in others)
+    unusual = [letter for letter in letters if letter > "~"]
+    wide = sum(east_asian_width(letter) in "WF" for letter in unusual)
+    unseen = sum(category(letter) in ("Mn", "Cf") for letter in unusual)
+    return len(letters) + wide - unseen
 
 
-def pad(text: str, width: int) -> str:
-    """Fill `text` out to `width` columns."""
-    return text + " " * (width - width_of(text))
+def pad(text: str, width: int, side: str = "<") -> str:
+    """Fill text out to a width, keeping it to the left (<) or to the right (>)."""
+    spaces = " " * (width - width_of(text))
+    return text + spaces if side == "<" else spaces + text
+
+
+def join_nonempty(gap: str, *pieces: str) -> str:
+    """Join those of the pieces that are not empty."""
+    return gap.join(filter(None, pieces))
 
 
 def fold(pieces: Iterable[str], width: int, gap: str = " ") -> list[str]:
-    """Join `pieces` with `gap` into lines that fit `width`, indenting all but the first."""
+    """Join pieces into lines that fit a width, and indent all the lines but the first."""
     lines: list[str] = []
     for piece in pieces:
-        if lines and width_of(lines[-1] + gap + piece) <= width:
+        if not lines:
+            lines.append(piece)
+        elif width_of(lines[-1] + gap + piece) <= width:
             lines[-1] += gap + piece
         else:
-            lines.append(f"  {piece}" if lines else piece)
+            lines.append(f"  {piece}")
     return lines
 
 
-def wrap(texts: Iterable[str], width: int) -> list[str]:
-    """Return `texts` as lines, breaking between words those that are wider than `width`."""
-    lines = []
-    for text in texts:
-        lines += [text] if width_of(text) <= width else fold(re.findall(r"^ *\S+|\S+", text), width)
-    return lines
+def wrap(lines: Iterable[str], width: int) -> list[str]:
+    """Break the lines that are too wide between their words."""
+    wrapped = []
+    for line in lines:
+        if width_of(line) <= width:
+            wrapped.append(line)
+        else:
+            wrapped += fold(re.findall(r"^ *\S+|\S+", line), width)
+    return wrapped
 
 
-def grid(rows: Sequence[Sequence[str]], align: str, width: int) -> list[str]:
-    """Set `rows` in columns that `align` marks < or >, closer together if `width` is short."""
+def grid(rows: Sequence[Sequence[str]], sides: str, width: float = inf) -> list[str]:
+    """Set rows in columns, each to its side, and closer together if the width calls for it."""
     sizes = [max(map(width_of, column)) for column in zip(*rows)]
     gap = "  " if sum(sizes) + 2 * (len(sizes) - 1) <= width else " "
-    return [
-        gap.join(
-            pad(cell, size) if side == "<" else pad("", size - width_of(cell)) + cell
-            for cell, size, side in zip(row, sizes, align)
-        ).rstrip()
-        for row in rows
-    ]
+    return [gap.join(map(pad, row, sizes, sides)).rstrip() for row in rows]
+
+
+def window_size(stream: TextIO) -> tuple[int, int]:
+    """Return the usable columns and rows. A file has 80 by 24, so that it is the same anywhere."""
+    columns = rows = 0
+    if is_terminal(stream):
+        columns, rows = os.get_terminal_size(stream.fileno())
+    return (columns or 80) - 1, (rows or 24) - 1  # some wrap at the last column; Enter takes a row
 
 
 def counted(number: int, noun: str) -> str:
-    """Write `number` of `noun`: 1 deck, 2 decks."""
+    """Write a number of things: 1 deck, 2 decks."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def dollars(amount: int) -> str:
-    """Write `amount` as money: -$1,000."""
+    """Write an amount of money: -$1,000."""
     return f"{'-' if amount < 0 else ''}${abs(amount):,}"
 
 
-def worth(share: float, bet: int) -> str:
-    """Write the size of a `share` of `bet` in dollars and cents; with no bet a game is worth 1."""
-    return f"${abs(share) * bet:,.2f}" if bet else f"{abs(share):.2f}"
+def worth(amount: float, betting: bool) -> str:
+    """Write the size of an average gain or loss. With no betting, a game is worth 1."""
+    return f"${abs(amount):,.2f}" if betting else f"{abs(amount):.2f}"
 
 
 def listing(hand: Hand) -> str:
-    """Write the cards of `hand`: S:A, S:6."""
-    return ", ".join(map(repr, hand))
+    """Write a hand's cards: S:A, S:6."""
+    return ", ".join([card.name for card in hand])
 
 
 def total_of(hand: Hand) -> str:
-    """Write the total of `hand` as players say it: 17, or soft 17."""
-    return f"soft {hand.total}" if hand.soft and hand.total < BEST_TOTAL else str(hand.total)
+    """Write a hand's total as players say it: 17, or soft 17."""
+    if hand.soft and hand.total < BEST_TOTAL:
+        return f"soft {hand.total}"
+    return str(hand.total)
 
 
-def to_json(**fields: object) -> str:
-    """Write `fields` as one line of JSON."""
+def value_names(cards: Iterable[Card]) -> list[str]:
+    """Name each value among the cards once, lowest first: 7, 10, A."""
+    names = {card.value: "A" if card.rank == "A" else str(card.value) for card in cards}
+    return [names[value] for value in sorted(names)]
+
+
+def to_json(fields: object) -> str:
+    """Write one line of JSON."""
     import json
 
     return json.dumps(fields)
 
 
+# ==== Terminal: reports on a game =================================================================
+
+AIM = "Get closer to 21 than the dealer without going over."  # the game, for a newcomer
+
+
 @lru_cache(maxsize=8)
-def house_rules(rules: Rules) -> list[str]:
-    """Describe where the dealer stands under `rules`, and what wins pay."""
+def ratio(payout: float) -> str:
+    """Write a payout as casinos do: 3:2."""
     from fractions import Fraction
 
-    stop = next((n for n in range(4, BEST_TOTAL) if not rules.dealer_hits(n, False)), BEST_TOTAL)
-    soft = stop < BEST_TOTAL and rules.dealer_hits(stop, True)
-    win, blackjack = (
-        "{}:{}".format(*Fraction(rules.payout(outcome)).limit_denominator(100).as_integer_ratio())
-        for outcome in (WIN, BLACKJACK)
-    )
-    pays = f"wins pay {win}" + (f", blackjack {blackjack}" if blackjack != win else "")
-    dealer = f"dealer hits soft {stop}" if soft else f"dealer stands on {stop}"
-    return [dealer, pays if rules.betting else "no bets"]
+    fraction = Fraction(payout).limit_denominator(100)
+    return f"{fraction.numerator}:{fraction.denominator}"
+
+
+def house_rules(rules: Rules) -> list[str]:
+    """Say where the dealer stands, and what wins pay."""
+    stop = 4
+    while stop < BEST_TOTAL and rules.dealer_hits(stop, False):
+        stop += 1
+    facts = [f"dealer stands on {stop}"]
+    if stop < BEST_TOTAL and rules.dealer_hits(stop, True):
+        facts = [f"dealer hits soft {stop}"]
+    if rules.betting:
+        pays = f"wins pay {ratio(rules.payout(WIN))}"
+        if rules.payout(BLACKJACK) != rules.payout(WIN):
+            pays += f", blackjack {ratio(rules.payout(BLACKJACK))}"
+        facts.append(pays)
+    return facts
 
 
 def help_report(rules: Rules) -> list[str]:
-    """Explain `rules` and the commands."""
-    cards = 'J, Q and K count 10. An ace counts 11 (a "soft" total), or 1 if that busts.'
-    at_once = ["a two-card 21 wins at once"] if rules.is_blackjack(BEST_TOTAL) else []
-    facts = [*house_rules(rules), *at_once, f"a tie is a {rules.outcome(20, 20)}"]
+    """Explain the rules and the commands, leaving out what these rules lack."""
+    facts = house_rules(rules)
+    if rules.is_blackjack(BEST_TOTAL):
+        facts.append("a two-card 21 wins at once")
+    facts.append(f"a tie is a {rules.outcome(20, 20)}")
+    if rules.endless:
+        cards = "Cards are the numbers 1 to 11, all equally likely."
+        counting = []
+    else:
+        cards = 'J, Q and K count 10. An ace counts 11 (a "soft" total), or 1 if that busts.'
+        counting = [
+            "count: the unseen cards, and the Hi-Lo count (the true count is per deck left)",
+            "Hi-Lo adds 1 for each 2 to 6 that is seen, and takes 1 for each ten or ace.",
+        ]
     return [
         AIM,
-        "Cards are the numbers 1 to 11, all equally likely." if rules.endless else cards,
+        cards,
         "; ".join(facts).capitalize() + ".",
         "odds, hint: the next card's chances, and the better move (on your turn)",
         "chart, stats: the basic play for each total, and each seat's record",
-        "quit: leave; open bets are returned",
-        "count: the unseen cards, and the Hi-Lo count (the true count is per deck left)",
-        "Hi-Lo adds 1 for each 2 to 6 that is seen, and takes 1 for each ten or ace.",
+        "quit: leave; open bets are returned" if rules.betting else "quit: leave",
+        *counting,
     ]
 
 
 def count_report(game: Game) -> list[str]:
-    """Describe the unseen cards of `game`, and what a card counter makes of them."""
-    if game.rules.endless:
+    """Describe the unseen cards, and what a card counter makes of them."""
+    shoe = game.shoe
+    if not isinstance(shoe, Shoe):
         return ["There is nothing to count: each card from 1 to 11 is always equally likely."]
-    shoe, (running, true) = game.shoe, Solver.of(game.rules).hi_lo(game.table.unseen)
+    low, high = low_and_high(game.unseen)
     spare = max(0, len(shoe) - shoe.reserve + 1)  # once these have gone, a shuffle is due
     return [
-        "Unseen: " + " ".join(f"{rank}:{number}" for rank, number in game.unseen().items()),
+        "Unseen: " + " ".join(f"{rank}:{count}" for rank, count in game.unseen_ranks().items()),
         f"{counted(spare, 'card')} left before the next shuffle, of {len(shoe):,} in the shoe",
-        f"Hi-Lo: running count {running:+}, true count {true:+.1f}",
+        f"Hi-Lo: running count {high - low:+}, true count {game.table.true_count:+.1f}",
     ]
 
 
-def chart_report(chart: Row, basic: Row, rules: Rules, width: int = sys.maxsize) -> list[str]:
-    """Set `chart` of `rules` in `width`, joining like rows and starring plays not in `basic`."""
-    cards = sorted(Solver.of(rules).cards, key=lambda card: card.value)
-    ups = [f"{'A' if card.rank == 'A' else card.value:<3}" for card in cards]
-    margin = 12 if width >= 40 else 11
+def basic_chart(rules: Rules) -> Chart:
+    """Return the chart of the basic player."""
+    return Interview(BasicPlayer(), rules, decks=1).chart()
 
-    def cells(hand: str) -> tuple[str, str]:
-        """Return whether `hand` is hard or soft, and its row."""
-        plays = [
-            play if play == best else f"{play}*" for play, best in zip(chart[hand], basic[hand])
-        ]
-        return hand.split()[0], "".join(play.ljust(3) for play in plays)
 
-    lines = [" " * margin + "".join(ups)]
-    for (softness, row), hands in groupby(chart, cells):
-        totals = [hand.split()[1] for hand in hands]
-        span = "-".join(dict.fromkeys([totals[0], totals[-1]]))
-        lines.append(f"{softness} {span}".ljust(margin) + row)
-    return [line.rstrip() for line in lines]
+def chart_report(chart: Chart, basic: Chart, rules: Rules) -> list[str]:
+    """Lay out a chart. Rows that are alike are joined, and a star marks what is not basic."""
+    rows = []
+    for hand, plays in chart.items():
+        softness, total = hand.split()
+        marked = [play if play == best else f"{play}*" for play, best in zip(plays, basic[hand])]
+        rows.append((softness, marked, total))
+    table = [["", *value_names(Solver.of(rules).cards)]]
+    for (softness, marked), alike in groupby(rows, lambda row: row[:2]):
+        first, *others = (total for _, _, total in alike)
+        span = "-".join([first, *others[-1:]])
+        table.append([f"{softness} {span}", *marked])
+    return [
+        f"{label:12}{''.join(f'{cell:3}' for cell in cells)}".rstrip() for label, *cells in table
+    ]
+
+
+def habit_name(habit: Habit) -> str:
+    """Describe a habit: hit on hard 17 against 7, 10, A."""
+    return f"{habit.move} on {habit.hand} against {', '.join(value_names(habit.against))}"
+
+
+def habits_report(review: Review, price: Callable[[float], str]) -> list[str]:
+    """List the three costliest habits, and the cost of following the chart."""
+    lines = [
+        f"  {habit_name(habit)}: {counted(habit.times, 'time')}, {price(habit.cost)}"
+        for habit in review.habits[:3]
+    ]
+    if review.by_the_chart:
+        lines.append(f"  the chart's play, against the unseen cards: {price(review.by_the_chart)}")
+    return lines
 
 
 class History:
@@ -2334,190 +3282,377 @@ class History:
 
     SAMPLES = 16  # the most points in the sparkline
     BARS = "▁▂▃▄▅▆▇█"  # its heights
-    HEADINGS = ("games", *RECORD, "blackjacks", "busts", "net")  # of its cells
+    COUNTS = ("games", "wins", "draws", "losses", "blackjacks", "busts")  # what is counted
 
     def __init__(self) -> None:
         """Start with no games."""
-        self._figures = dict.fromkeys(self.HEADINGS, 0)  # what stands under each of HEADINGS
-        self._nets = [0]  # the net gain after every _stride games
-        self._stride = 1  # doubles whenever the samples fill up
+        self._counts = dict.fromkeys(self.COUNTS, 0)
+        self._net = 0  # the gain so far
+        self._samples = [0]  # the gain after every _stride games
+        self._stride = 1  # it doubles whenever the samples fill up
 
     def add(self, seat: Seat) -> None:
-        """Note the game that has just ended for `seat`."""
-        figures = self._figures
-        figures["games"] += 1
-        figures[result_of(seat.gain)] += 1
-        figures["blackjacks"] += seat.outcome == BLACKJACK
-        figures["busts"] += seat.outcome == BUST
-        figures["net"] += seat.gain
-        if figures["games"] % self._stride == 0:
-            self._nets.append(figures["net"])
-            if len(self._nets) > self.SAMPLES:
-                self._nets, self._stride = self._nets[::2], 2 * self._stride
+        """Note the game that has just ended for a seat."""
+        counts = self._counts
+        counts["games"] += 1
+        counts["wins"] += seat.gain > 0
+        counts["draws"] += seat.gain == 0
+        counts["losses"] += seat.gain < 0
+        counts["blackjacks"] += seat.outcome == BLACKJACK
+        counts["busts"] += seat.outcome == BUST
+        self._net += seat.gain
+        if counts["games"] % self._stride == 0:
+            self._samples.append(self._net)
+            if len(self._samples) > self.SAMPLES:
+                self._samples = self._samples[::2]
+                self._stride *= 2
 
     def cells(self) -> list[str]:
-        """Return the figures under HEADINGS, and a sparkline of the net gain."""
-        *counts, gain = (self._figures[heading] for heading in self.HEADINGS)
-        nets = [*self._nets, gain] if self._figures["games"] % self._stride else self._nets
-        low, span = min(nets), max(nets) - min(nets) or 1
-        line = "".join(self.BARS[(net - low) * (len(self.BARS) - 1) // span] for net in nets)
-        return [*(f"{count:,}" for count in counts), f"{gain:+,}", line]
+        """Return the counts, the net gain, and a sparkline of that gain."""
+        nets = self._samples.copy()
+        if self._counts["games"] % self._stride:
+            nets.append(self._net)
+        low = min(nets)
+        span = max(nets) - low or 1
+        sparkline = "".join(self.BARS[(net - low) * (len(self.BARS) - 1) // span] for net in nets)
+        return [*(f"{count:,}" for count in self._counts.values()), f"{self._net:+,}", sparkline]
 
 
-class Coach:
-    """Holds one person's moves against the hint."""
+# ==== Terminal: reports on a comparison ===========================================================
 
-    MISTAKE = 0.01  # the least share of the bet that a mistake gives away
+Fields = dict[str, object]  # what JSON or CSV says of one thing, by the names that they give it
 
-    def __init__(self) -> None:
-        """Start with no moves."""
-        self._moves = self._right = 0  # how many have been judged, and were no mistake
-        self._cost = 0.0  # what the mistakes gave away, on average
 
-    def judge(self, seat: Seat, hit: bool, table: Table) -> str:
-        """Judge whether `seat` should have chosen to `hit` at `table`, and word any mistake."""
-        hint = table.hint(seat.hand)
-        loss = max(hint.hit, hint.stand) - (hint.hit if hit else hint.stand)
-        self._moves += 1
-        if loss < self.MISTAKE:
-            self._right += 1
+class Report(ABC):
+    """What a comparison has found: one row for each seat, written as text, JSON or CSV."""
+
+    COLUMNS: tuple[str, ...] = ()  # the names of a seat's figures
+
+    def __init__(self, seats: dict[str, str], findings: Findings, task: Task, rules: str) -> None:
+        """Take the kind of each seat by its name, one of the tasks, and the name of the rules."""
+        self._seats = seats
+        self._findings = findings
+        self._task = task
+        self._ranked = {name: kind for name, kind in seats.items() if kind not in findings.faults}
+        self._setting = f"{rules} rules"  # for the heading
+        if not task.rules.endless:
+            self._setting += f", {counted(DECKS.read(task.decks), 'deck')}"
+
+    @abstractmethod
+    def _figures(self, kind: str) -> Sequence[object]:
+        """Return what stands under COLUMNS for a kind that is not out."""
+
+    @abstractmethod
+    def _lines(self) -> list[str]:
+        """Describe the seats that are not out. There is at least one."""
+
+    def _heading(self) -> Fields:
+        """Return what JSON says before the seats."""
+        return {}
+
+    def text(self) -> str:
+        """Write the report for a person."""
+        if not self._ranked:
             return ""
-        self._cost += loss * (seat.bet or 1)
-        move = f"{'hit' if hit else 'stand'} on {total_of(seat.hand)} against {table.up_card.rank}"
-        return f"mistake: {move}; {hint.move} is better by {worth(loss, seat.bet)} on average"
+        lines = self._lines()
+        out = [self._label(name) for name in self._seats if name not in self._ranked]
+        if out:
+            lines.append(f"Out: {', '.join(out)}")
+        return "\n".join(lines) + "\n"
 
-    def verdict(self, betting: bool) -> str:
-        """Sum up the moves so far, in dollars if there is `betting`."""
-        cost = worth(self._cost, int(betting))
-        return f"{self._right:,} of {self._moves:,} moves right; mistakes cost {cost} on average"
+    def json(self) -> str:
+        """Write the report as one object, with the seats in the order given."""
+        return to_json(self._heading() | {"seats": self._rows(review_for_json)}) + "\n"
 
+    def csv(self) -> str:
+        """Write the report as a gradebook. Its byte-order mark makes Excel read it as UTF-8."""
+        import csv
 
-def simulation_report(rows: list[Row], setting: str) -> list[str]:
-    """Rank the simulated `rows` under a heading that names the `setting`, and give the verdict."""
-    rows = sorted(rows, key=lambda row: -row["return"])
-    low = min(row["return"] - row["margin"] for row in rows)
-    high = max(row["return"] + row["margin"] for row in rows)
-    table = [["seat", "kind", "wins", "draws", "losses", "return", "margin", "behind", "margin"]]
-    for row in rows:
-        counts = [f"{row[key]:,}" for key in RECORD]
-        own = [f"{row['return']:+.2%}", f"±{row['margin']:.2%}"]
-        gap = (
-            ["", ""] if row is rows[0] else [f"{row['behind']:.2%}", f"±{row['behind_margin']:.2%}"]
-        )
-        table.append([printable(row["name"]), printable(row["kind"]), *counts, *own, *gap])
-    room = min(max(4, 77 - width_of(grid(table, "<<>>>>>>>", 0)[0])), 11)  # for a bar, less one
-    table[0].append(f"{low:+.0%}".ljust(room - 4) + f"{high:+5.0%}" if room > 8 else "")
-    for row, cells in zip(rows, table[1:]):
-        ends = [row["return"] + side * row["margin"] for side in (-1, 0, 1)]
-        left, middle, right = [round((end - low) / (high - low) * room) for end in ends]
-        cells.append(" " * left + "─" * (middle - left) + "●" + "─" * (right - middle))
-    games = [games_in(row) for row in rows]
-    played = counted(max(games), "game")
-    played = played if min(games) == max(games) else f"{min(games):,} to {played}"
-    best = [printable(row["name"]) for row in rows if not row["beaten"]]
-    verdict = best[0] if len(best) == 1 else f"too close to call ({', '.join(best)})"
-    lines = [f"{played}, {setting}: returns with 95% margins", *grid(table, "<<>>>>>>><", 79)]
-    return [*lines, f"Best seat: {verdict}"] if len(rows) > 1 else lines
+        columns = ["name", "kind", *self.COLUMNS, "out"]
+        if self._task.coach:
+            columns += REVIEW_COLUMNS
+        out = io.StringIO()
+        writer = csv.DictWriter(out, columns, lineterminator="\n")
+        writer.writeheader()
+        for row in self._rows(review_for_csv):
+            writer.writerow({column: as_cell(value) for column, value in row.items()})
+        return "\ufeff" + out.getvalue()
 
+    def _rows(self, review_fields: Callable[[Review], Fields]) -> list[Fields]:
+        """Return each seat's figures and any review, or else why it is out."""
+        rows = []
+        for name, kind in self._seats.items():
+            row: Fields = {"name": name, "kind": kind}
+            if name in self._ranked:
+                row.update(zip(self.COLUMNS, map(rounded, self._figures(kind))))
+                if self._task.coach and (review := self._findings.results[kind].review):
+                    row.update(review_fields(review))
+            else:
+                row["out"] = self._findings.faults[kind]
+            rows.append(row)
+        return rows
 
-def games_in(row: Row) -> int:
-    """Return how many games a simulated `row` stands for."""
-    return sum(row.get(key, 0) for key in RECORD)
-
-
-def exact_report(rows: list[Row], setting: str) -> list[str]:
-    """Rank the exact `rows` under a heading that names the `setting`."""
-    table = [["seat", "kind", "return"]]
-    for row in sorted(rows, key=lambda row: -row["return"]):
-        table.append([printable(row["name"]), printable(row["kind"]), f"{row['return']:+.6f}"])
-    return [f"One game alone, {setting}: exact returns", *grid(table, "<<>", 79)]
+    def _label(self, name: str) -> str:
+        """Name a seat and its kind."""
+        return printable(f"{name} ({self._seats[name]})")
 
 
-def charts_report(rows: list[Row], rules: Rules) -> list[str]:
-    """Lay out the chart in each of `rows`, beside the basic play under `rules`."""
-    lines, basic = [], Chart.of_basic(rules)
-    for row in rows:
-        title = f"{row['name']} ({row['kind']}): H hits, S stands, * differs from basic"
-        lines += ["", printable(title), *chart_report(row["chart"], basic, rules)]
-    return lines[1:]
+def rounded(figure: object) -> object:
+    """Round a fraction to six places, and leave anything else as it is."""
+    return round(figure, 6) if isinstance(figure, float) else figure
+
+
+def as_cell(value: object) -> object:
+    """Keep a spreadsheet from taking a student's text for a formula."""
+    if not isinstance(value, str):
+        return value
+    if value.lstrip().startswith(("=", "+", "-", "@")):
+        value = "'" + value
+    return printable(value)
+
+
+REVIEW_COLUMNS = ("mistakes_cost", "mistakes_margin", "costliest_habit")  # what --coach adds to CSV
+
+
+def review_for_csv(review: Review) -> Fields:
+    """Give what a gradebook says of a bot's mistakes."""
+    costliest = habit_name(review.habits[0]) if review.habits else ""
+    return dict(zip(REVIEW_COLUMNS, [rounded(review.rate), rounded(review.margin), costliest]))
+
+
+def review_for_json(review: Review) -> Fields:
+    """Give all that is known of a bot's mistakes. Each cost is for one game."""
+    habits = [
+        {
+            "move": habit.move,
+            "hand": habit.hand,
+            "against": sorted({card.value for card in habit.against}),
+            "times": habit.times,
+            "cost": rounded(habit.cost / review.games),
+        }
+        for habit in review.habits
+    ]
+    mistakes = {
+        "times": review.times,
+        "cost": rounded(review.rate),
+        "margin": rounded(review.margin),
+        "by_the_chart": rounded(review.by_the_chart / review.games),
+        "habits": habits,
+    }
+    return {"mistakes": mistakes}
+
+
+class Standing:
+    """How one simulated player stands among its rivals."""
+
+    def __init__(self, estimate: Estimate, rivals: list[Estimate]) -> None:
+        """Hold an estimate against its rivals, of whom the leader is first."""
+        self.result = estimate.result
+        self.rate = estimate.rate
+        self.margin = estimate.margin()
+        self.behind = rivals[0].rate - estimate.rate
+        self.behind_margin = estimate.margin_from(rivals[0])
+        self.beaten = any(rival.beats(estimate) for rival in rivals)
+
+
+class SimulationReport(Report):
+    """Ranks simulated seats, and gives the verdict."""
+
+    COLUMNS = ("wins", "draws", "losses", "return", "margin", "behind", "behind_margin")
+    FORMATS = ("{:,}", "{:,}", "{:,}", "{:+.2%}", "±{:.2%}", "{:.2%}", "±{:.2%}")  # for a person
+
+    def __init__(self, seats: dict[str, str], findings: Findings, task: Task, rules: str) -> None:
+        """Hold each kind against the others."""
+        super().__init__(seats, findings, task, rules)
+        results = {kind: findings.results[kind] for kind in self._ranked.values()}
+        self._games = [result.games for result in results.values()]
+        batches = {batch for result in results.values() for batch in result.stakes}
+        estimates = {kind: Estimate(result, batches) for kind, result in results.items()}
+        rivals = sorted(estimates.values(), key=lambda estimate: -estimate.rate)
+        self._standings = {kind: Standing(estimate, rivals) for kind, estimate in estimates.items()}
+
+    def _figures(self, kind: str) -> Sequence[object]:
+        """Return the record, the return and the gap to the leader."""
+        standing = self._standings[kind]
+        result = standing.result
+        record = [result.wins, result.draws, result.losses]
+        return [*record, standing.rate, standing.margin, standing.behind, standing.behind_margin]
+
+    def _heading(self) -> Fields:
+        """Return the length of the run, its seed and the verdict."""
+        best = self._unbeaten(self._ranked)
+        return {"games": max(self._games, default=0), "seed": self._task.seed, "best": best}
+
+    def _lines(self) -> list[str]:
+        """Give the ranking, the verdict, and any reviews."""
+        names = sorted(self._ranked, key=lambda name: -self._standing(name).rate)
+        played = counted(max(self._games), "game")
+        if min(self._games) < max(self._games):
+            played = f"{min(self._games):,} to {played}"
+        lines = [f"{played}, {self._setting}: returns with 95% margins", *self._table(names)]
+        best = self._unbeaten(names)
+        if len(best) > 1:
+            lines.append(printable(f"Best seat: too close to call ({', '.join(best)})"))
+        elif len(names) > 1:
+            lines.append(printable(f"Best seat: {best[0]}"))
+        for name in names:
+            if review := self._standing(name).result.review:
+                lines += self._review(name, review)
+        return lines
+
+    def _table(self, names: list[str]) -> list[str]:
+        """Set out the figures, and draw each return as a bar in the room that they leave."""
+        rows = [["seat", "kind", *self.COLUMNS[:-1], "margin"]]
+        for name in names:
+            kind = self._seats[name]
+            cells = map(str.format, self.FORMATS, self._figures(kind))
+            rows.append([printable(name), printable(kind), *cells])
+        rows[1][-2:] = ["", ""]  # the leader is behind nobody
+        narrowest = width_of(grid(rows, "<<>>>>>>>", width=0)[0])
+        length = min(max(4, 77 - narrowest), 11)  # what is left of 80 columns, from 4 to 11
+        bars = draw_bars([self._standing(name) for name in names], length)
+        return grid([[*row, bar] for row, bar in zip(rows, bars)], "<<>>>>>>><", width=79)
+
+    def _review(self, name: str, review: Review) -> list[str]:
+        """Say what a seat's mistakes cost, as shares of one bet for each game."""
+        cost = f"{review.rate:.2%} ±{review.margin:.2%} of a bet a game"
+        habits = habits_report(review, lambda cost: f"{cost / review.games:.2%}")
+        return [f"{self._label(name)}: {counted(review.times, 'mistake')}, costing {cost}", *habits]
+
+    def _unbeaten(self, names: Iterable[str]) -> list[str]:
+        """Return those of the seats that no other is surely ahead of."""
+        return [name for name in names if not self._standing(name).beaten]
+
+    def _standing(self, name: str) -> Standing:
+        """Return how a seat stands."""
+        return self._standings[self._seats[name]]
+
+
+def draw_bars(standings: list[Standing], length: int) -> list[str]:
+    """Draw a scale, and under it each return as a dot with its margin to either side."""
+    low = min(standing.rate - standing.margin for standing in standings)
+    high = max(standing.rate + standing.margin for standing in standings)
+    scale = f"{low:+.0%}".ljust(length - 4) + f"{high:+5.0%}"
+    bars = [scale if length > 8 else ""]
+    for standing in standings:
+        points = [standing.rate - standing.margin, standing.rate, standing.rate + standing.margin]
+        left, dot, right = (round((point - low) / (high - low) * length) for point in points)
+        bars.append(" " * left + "─" * (dot - left) + "●" + "─" * (right - dot))
+    return bars
+
+
+class ExactReport(Report):
+    """Ranks seats by their exact returns."""
+
+    COLUMNS = ("return",)
+
+    def _figures(self, kind: str) -> Sequence[object]:
+        """Return the one figure."""
+        return [self._findings.returns[kind]]
+
+    def _lines(self) -> list[str]:
+        """Give the ranking."""
+        rows = [["seat", "kind", "return"]]
+        # The last bits depend on how the work was shared, and must not decide between equals.
+        returns = {kind: round(figure, 12) for kind, figure in self._findings.returns.items()}
+        for name, kind in sorted(self._ranked.items(), key=lambda seat: -returns[seat[1]]):
+            rows.append([printable(name), printable(kind), f"{returns[kind]:+.6f}"])
+        return [f"One game alone, {self._setting}: exact returns", *grid(rows, "<<>", width=79)]
+
+
+class ChartReport(Report):
+    """Shows how each seat plays."""
+
+    COLUMNS = ("chart",)
+
+    def _figures(self, kind: str) -> Sequence[object]:
+        """Return the chart."""
+        return [self._findings.charts[kind]]
+
+    def _lines(self) -> list[str]:
+        """Give the charts, with a blank line between them."""
+        rules = self._task.rules
+        basic = basic_chart(rules)
+        lines = []
+        for name, kind in self._ranked.items():
+            title = f"{self._label(name)}: H hits, S stands, * differs from basic"
+            lines += ["", title, *chart_report(self._findings.charts[kind], basic, rules)]
+        return lines[1:]
 
 
 class Progress:
-    """Shows how far a long run has got, on stderr if that is a terminal."""
+    """Shows how far a long comparison has got, on stderr if that is a terminal."""
 
-    def __init__(self) -> None:
+    def __init__(self, comparison: Comparison) -> None:
         """Start the clock."""
-        self._shown = time.monotonic()  # when it was last shown
-        self._line = ""  # what is shown
+        self._comparison = comparison
+        self._shown = time.monotonic()  # when the line was last shown
+        self._line = ""  # what it says
 
-    def show(self, runner: Runner) -> None:
-        """Show, now and then, how `runner` is getting on."""
-        if time.monotonic() - self._shown > 0.5 and is_terminal(sys.stderr):
-            self._shown, (done, left) = time.monotonic(), runner.progress()
-            clock = f", {left // 60:,.0f}:{left % 60 // 1:02.0f} left" if left else ""
-            who = ", ".join(printable(entry.kind.text) for entry in runner.playing[:9])
-            self._write(f"{done:.0%} done{clock}; {len(runner.playing):,} playing: {who}")
+    def show(self) -> None:
+        """Bring the line up to date, twice a second."""
+        if time.monotonic() < self._shown + 0.5 or not is_terminal(sys.stderr):
+            return
+        self._shown = time.monotonic()
+        processes = self._comparison.processes
+        playing = [process for process in processes if not process.news.is_last]
+        done = 1 - sum(1 - process.news.done for process in playing) / len(processes)
+        minutes, seconds = divmod(ceil(self._seconds_left(playing)), 60)
+        clock = f", {minutes:,}:{seconds:02} left" if minutes or seconds else ""
+        kinds = dict.fromkeys(printable(process.task.kind.text) for process in playing)
+        self.write(f"{done:.0%} done{clock}; {len(kinds):,} playing: {', '.join([*kinds][:9])}")
 
-    def erase(self) -> None:
-        """Leave no trace."""
-        if self._line:
-            self._write("")
+    def _seconds_left(self, playing: list[Process]) -> float:
+        """Guess at the time to go, from the pace of those that are playing and have begun."""
+        needs = [each.seconds * (1 / each.news.done - 1) for each in playing if each.news.done]
+        rounds = max(1, len(playing) / self._comparison.jobs)
+        return rounds * sum(needs) / len(needs) if needs else 0
 
-    def _write(self, line: str) -> None:
-        """Put `line` in place of the last, cut to fit the window."""
-        line = fold(line.split(" "), window_size(sys.stderr)[0])[0]
-        print(f"\r{pad(line, width_of(self._line))}\r", end="", file=sys.stderr, flush=True)
-        self._line = line
-
-
-def window_size(stream: TextIO) -> tuple[int, int]:
-    """Return the usable columns and rows at `stream`. A file has 80 by 24, so as to diff alike."""
-    columns = rows = 0
-    with suppress(OSError, ValueError):
-        columns, rows = os.get_terminal_size(stream.fileno()) if stream.isatty() else (0, 0)
-    return (columns or 80) - 1, (rows or 24) - 1  # some wrap at the last column; Enter takes a row
+    def write(self, line: str) -> None:
+        """Put a line in place of the last, cut to fit the window. An empty one leaves no trace."""
+        if line or self._line:
+            columns, _ = window_size(sys.stderr)
+            line = fold(line.split(" "), columns)[0]
+            print(f"\r{pad(line, width_of(self._line))}\r", end="", file=sys.stderr, flush=True)
+            self._line = line
 
 
 # ==== Terminal: styles ============================================================================
 
 
+class Layout(NamedTuple):
+    """What a style needs to know, beyond the game itself."""
+
+    kinds: dict[Seat, str]  # each seat's kind, as --seats names it
+    people: dict[Seat, Review]  # the seats that people play, and the review of each one's moves
+    games: int | None  # how many games are to be played; None asks after each
+    automatic: bool  # whether it is a run of -a
+    show_shoe: bool  # whether to list the order after every shuffle
+    coach: bool  # whether the people's moves are judged
+    summary_from: float  # how many games a run must have, to end with a summary
+
+
 class Style(Observer):
-    """A way to show a game and put its questions. Alone, it shows only what is asked for."""
+    """A way to show a game and put its questions. By itself, it shows only what is asked for."""
 
-    by_default = False  # whether the odds, the coach and the summary come unasked
-    width = sys.maxsize  # the columns that reports may use
+    def __init__(self, game: Game, console: Console, layout: Layout) -> None:
+        """Show a game on a console."""
+        self.game = game
+        self.console = console
+        self.layout = layout
+        self._bots = layout.kinds.keys() - layout.people.keys()  # the seats that programs play
+        self._histories = {seat: History() for seat in game.seats}  # for the summary
 
-    def __init__(self, game: Game, console: Console, options: Namespace) -> None:
-        """Show `game` on `console`, as the command line's `options` ask."""
-        self.game, self.console, self.options = game, console, options
-        self._histories: dict[Seat, History] = defaultdict(History)  # for the summary
-        self._coaches: dict[Seat, Coach] = defaultdict(Coach)  # for each person
-
-    def wants(self, option: str) -> bool:
-        """Say whether the extra that is called `option` is on."""
-        chosen = getattr(self.options, option)
-        return self.by_default if chosen is None else bool(chosen)
-
-    def take_over(self, undo: ExitStack) -> None:
-        """Send what players print to where this style wants it, until `undo` closes."""
-        undo.enter_context(redirect_stdout(self.console.out))
-
-    def shuffled(self) -> None:
-        """List the new order as the assignment does, if asked to."""
-        if self.options.show_shoe:
-            order = self.game.shoe.order
-            rows = [" ".join(map(str, order[n : n + 26])) for n in range(0, len(order), 26)]
-            self.say(f"{self.game.shoe.decks} decks of cards in random order:", *rows)
-
-    def decided(self, seat: Seat, hit: bool) -> None:
-        """Let the coach judge a person's move."""
-        if seat.player.is_person and self.wants("coach"):
-            mistake = self._coaches[seat].judge(seat, hit, self.game.table)
-            if mistake:
-                self.say(f"{printable(seat.name)}: {mistake}")
+    def game_started(self, shuffled: bool) -> None:
+        """List a new order of the cards as the assignment does, if asked to."""
+        shoe = self.game.shoe
+        if self.layout.show_shoe and (shuffled or self.game.number == 1) and isinstance(shoe, Shoe):
+            numbers = [str(number) for number in shoe.order]
+            rows = [" ".join(numbers[n : n + 26]) for n in range(0, len(numbers), 26)]
+            self.say(f"{self.game.decks} decks of cards in random order:", *rows)
 
     def settled(self, seat: Seat) -> None:
-        """Note the game at `seat`."""
+        """Note the game in the seat's record."""
         self._histories[seat].add(seat)
 
     def game_abandoned(self) -> None:
@@ -2526,42 +3661,51 @@ class Style(Observer):
         if self.game.rules.betting:
             self.say_funds()
 
-    def out_of_funds(self) -> None:
-        """Say why the run ends."""
-        self.say("All players are out of funds.")
-
     def close(self) -> None:
-        """End with the summary, if asked to."""
-        if self.wants("summary"):
+        """End with the summary, if one is wanted."""
+        if self.game.number >= self.layout.summary_from:
             self.say("— summary —", *self.summary())
 
+    def summary(self) -> list[str]:
+        """Return each seat's record, and what the coach makes of each person."""
+        rows = [["seat", *History.COUNTS, "net", "funds" if self.game.rules.betting else "score"]]
+        for seat, history in self._histories.items():
+            rows.append([self.label(seat), *history.cells()])
+        lines = grid(rows, "<>>>>>>><", self.width())
+        if self.layout.coach:
+            for seat, review in self.layout.people.items():
+                lines += self.verdict(seat, review)
+        return lines
+
+    def verdict(self, seat: Seat, review: Review) -> list[str]:
+        """Sum up a person's moves."""
+        cost = worth(review.cost, self.game.rules.betting)
+        return [f"{self.score(seat, review)}; mistakes cost {cost} on average"]
+
+    def score(self, seat: Seat, review: Review) -> str:
+        """Say how many of a person's moves were right."""
+        right = review.moves - review.times
+        return f"{self.label(seat)}: {right:,} of {review.moves:,} moves right"
+
     def label(self, seat: Seat) -> str:
-        """Name `seat` in the summary."""
+        """Name a seat in the summary."""
         return printable(seat.name)
 
-    def summary(self) -> list[str]:
-        """Return each seat's record, as lists if columns are too wide, and the coach's verdicts."""
-        seats, betting = self.game.seats, self.game.rules.betting
-        headings = ["seat", *History.HEADINGS, "funds" if betting else "score"]
-        rows = [[self.label(seat), *self._histories[seat].cells()] for seat in seats]
-        lines = grid([headings, *rows], "<>>>>>>><", self.width)
-        if max(map(width_of, lines)) > self.width:
-            lists = [[row[0], *map(" ".join, zip(headings[1:], row[1:]))] for row in rows]
-            lines = [line for pieces in lists for line in fold(pieces, self.width, gap="  ")]
-        coached = [seat for seat in seats if seat.player.is_person and self.wants("coach")]
-        return lines + [f"{self.label(s)}: {self._coaches[s].verdict(betting)}" for s in coached]
+    def width(self) -> float:
+        """Return the columns that the summary may use."""
+        return inf
 
     def remark(self, seat: Seat, hand: Hand) -> list[str]:
-        """Return the line, if any, that the player at `seat` says of the last card in `hand`."""
+        """Return the line, if any, that a seat's player says about a hand's last card."""
         words = seat.player.remark(hand)
         return [f'{printable(seat.name)}: "{printable(words)}"'] if words else []
 
     def opening_remarks(self, seat: Seat) -> list[str]:
-        """Return what the player at `seat` says of its first two cards."""
+        """Return what a seat's player says about its first two cards."""
         return self.remark(seat, Hand(seat.hand.cards[:1])) + self.remark(seat, seat.hand)
 
     def say(self, *lines: str) -> None:
-        """Show `lines`."""
+        """Show some lines."""
         self.console.out.write("\n".join(lines) + "\n")
 
     def say_funds(self) -> None:
@@ -2571,41 +3715,43 @@ class Style(Observer):
         self.say("— display remaining funds —", *funds)
 
     def say_odds(self, seat: Seat) -> None:
-        """Show the odds for the next card at `seat`."""
-        odds = self.game.table.odds(seat.hand)
-        chances = ", ".join(f"{name} {chance:.1%}" for name, chance in zip(odds._fields, odds))
+        """Show the odds for a seat's next card."""
+        bust, low, middle, high = self.game.table.odds(seat.hand)
+        chances = f"bust {bust:.1%}, low {low:.1%}, middle {middle:.1%}, high {high:.1%}"
         self.say(f"{printable(seat.name)}: next card: {chances}")
 
     def say_hint(self, seat: Seat) -> None:
-        """Show the better move for `seat`."""
+        """Show a seat's better move."""
         move, hit, stand = self.game.table.hint(seat.hand)
         returns = f"hit {hit:.4f}, stand {stand:.4f}".replace("-0.0000", "0.0000")
         self.say(f"{printable(seat.name)}: hint: {move} (expected return: {returns})")
 
-    def say_chart(self) -> None:
-        """Show the basic player's chart."""
-        chart = Chart.of_basic(self.game.rules)
-        self.say(
-            "basic: H hits, S stands", *chart_report(chart, chart, self.game.rules, self.width)
-        )
+    def say_mistake(self, seat: Seat, mistake: Mistake) -> None:
+        """Show what is wrong with the move that a seat has just chosen."""
+        self.say(self._mistake_line(seat, mistake))
+
+    def _mistake_line(self, seat: Seat, mistake: Mistake) -> str:
+        """Name a mistake and its price."""
+        move = f"{mistake.move} on {total_of(seat.hand)} against {self.game.table.up_card.rank}"
+        loss = worth(mistake.loss * (seat.bet or 1), self.game.rules.betting)
+        better = f"{mistake.better} is better by {loss} on average"
+        return f"{printable(seat.name)}: mistake: {move}; {better}"
 
     def ask(self, prompt: str) -> str:
-        """Show `prompt`, and return the answer."""
+        """Show a prompt, and return the answer."""
         return self.console.ask(prompt)
 
-    def bet_prompt(self, seat: Seat, last: int = 0) -> str:
-        """Lead up to a bet from `seat`, whose `last` one Enter repeats, and word the request."""
+    def bet_prompt(self, seat: Seat, last_bet: int = 0) -> str:
+        """Lead up to a seat's bet, and word the request."""
         return f"{printable(seat.name)}: place bet (max={seat.funds}) >>> "
 
     def move_prompt(self, seat: Seat) -> str:
-        """Lead up to a decision from `seat`, and word the request."""
-        if seat.player.is_person and self.wants("odds"):
-            self.say_odds(seat)
+        """Lead up to a seat's move, and word the request."""
         return f"{printable(seat.name)}:{seat.hand!r} hit or stand? >>> "
 
-    def again_prompt(self) -> str:
-        """Word the offer of another game."""
-        return "*** another game? "
+    def again_prompt(self) -> tuple[str, str]:
+        """Word the offer of another game, and say what Enter stands for."""
+        return "*** another game? ", "y"
 
 
 class PlainStyle(Style):
@@ -2614,68 +3760,65 @@ class PlainStyle(Style):
     MOVES = "— hit or stand for players —"  # the heading over the players' turns
     _heading = ""  # the heading last printed in this game
 
-    def _under(self, heading: str, *lines: str) -> None:
-        """Show `lines`, after `heading` unless they are already under it."""
+    def _begin(self, heading: str) -> None:
+        """Show a heading, unless the last lines are already under it."""
         if heading != self._heading:
-            self._heading, lines = heading, (heading, *lines)
-        if lines:
-            self.say(*lines)
+            self._heading = heading
+            self.say(heading)
 
     def _gets_card(self, seat: Seat, hand: Hand) -> list[str]:
-        """Describe `seat` getting the last card of `hand`."""
-        line = f"{printable(seat.name)}: gets a card -> {hand.cards[-1]!r} {hand!r}"
+        """Describe a seat getting the last card of a hand."""
+        line = f"{printable(seat.name)}: gets a card -> {hand[-1].name} {hand!r}"
         return [line, *self.remark(seat, hand)]
 
-    def shuffled(self) -> None:
-        """Announce every shuffle but the first."""
-        if self.game.number:
-            self.say("— the cards are shuffled —")
-        super().shuffled()
-
-    def game_started(self) -> None:
-        """Give the game's number, in an automatic run."""
+    def game_started(self, shuffled: bool) -> None:
+        """Announce a shuffle and, in an automatic run, the game's number."""
         self._heading = ""
-        if self.options.auto:
+        if shuffled:
+            self.say("— the cards are shuffled —")
+        super().game_started(shuffled)
+        if self.layout.automatic:
             self.say(f"====== auto game {self.game.number} ========")
 
-    def bet_prompt(self, seat: Seat, last: int = 0) -> str:
+    def bet_prompt(self, seat: Seat, last_bet: int = 0) -> str:
         """Put the bet under its heading."""
-        self._under("— place your bets —")
+        self._begin("— place your bets —")
         return super().bet_prompt(seat)
 
     def bet_placed(self, seat: Seat) -> None:
         """Show a bot's bet."""
-        if seat.player.is_bot and not (self.options.auto or self.game.fixed_bet):
+        if seat in self._bots and not (self.layout.automatic or self.game.fixed_bet):
             self.say(f"{self.bet_prompt(seat)}{seat.bet}")
 
     def hands_dealt(self, seats: list[Seat]) -> None:
-        """Tell the deal card by card; or with no bets, as the second assignment does."""
-        dealer, lines = self.game.dealer, []
+        """Tell the deal card by card or, with no bets, as the second assignment does."""
+        up_card = self.game.table.up_card
+        lines = []
         if self.game.rules.betting:
-            for seat in (*seats, dealer):
+            for seat in seats:
                 lines += self._gets_card(seat, Hand(seat.hand.cards[:1]))
+            lines += self._gets_card(self.game.dealer, Hand([up_card]))
             for seat in seats:
                 lines += self._gets_card(seat, seat.hand)
-            hidden = f"Dealer: gets a card -> X:xx ({listing(dealer.hand)}, hidden)"
-            self._under("— everyone gets 2 cards —", *lines, hidden)
+            hidden = f"Dealer: gets a card -> X:xx ({up_card!r}, hidden)"
+            self.say("— everyone gets 2 cards —", *lines, hidden)
         else:
             for seat in seats:
                 lines += [f"{printable(seat.name)}: {seat.hand}", *self.opening_remarks(seat)]
-            self._under("— the hands —", *lines, f"Dealer: ({listing(dealer.hand)}, X)")
+            self.say("— the hands —", *lines, f"Dealer: ({up_card!r}, X)")
 
     def move_prompt(self, seat: Seat) -> str:
-        """Put the decision under its heading."""
-        self._under(self.MOVES)
+        """Put the move under its heading."""
+        self._begin(self.MOVES)
         return super().move_prompt(seat)
 
     def decided(self, seat: Seat, hit: bool) -> None:
         """Show a bot's move."""
-        super().decided(seat, hit)
-        if seat.player.is_bot:
+        if seat in self._bots:
             self.say(self.move_prompt(seat) + ("hit" if hit else "stand"))
 
     def card_drawn(self, seat: Seat) -> None:
-        """Show the dealer's card. A player's appears in its next prompt or its result."""
+        """Show the dealer's card. A player's appears in its next prompt, or in its result."""
         if seat is self.game.dealer:
             self.say(*self._gets_card(seat, seat.hand))
         elif remark := self.remark(seat, seat.hand):
@@ -2684,89 +3827,94 @@ class PlainStyle(Style):
     def hidden_card_shown(self) -> None:
         """Show the dealer's two cards."""
         heading = "— resolve the game with the remaining players —"
-        self._under(heading, f"Dealer now has cards {self.game.dealer.hand!r}")
+        self.say(heading, f"Dealer now has cards {self.game.dealer.hand!r}")
 
     def settled(self, seat: Seat) -> None:
-        """Say what `seat` wins or loses. With no bets only a bust is told before the end."""
+        """Say what a seat wins or loses. With no bets, only a bust is told before the end."""
         super().settled(seat)
-        name, cards = printable(seat.name), listing(seat.hand)
+        name = printable(seat.name)
         result = f"{'lost' if seat.gain < 0 else 'wins'} {abs(seat.gain)} with"
         if not self.game.rules.betting:
             if seat.outcome == BUST:
-                self._under(self.MOVES, f"{name}: busts with {seat.hand}")
+                self._begin(self.MOVES)
+                self.say(f"{name}: busts with {seat.hand}")
         elif seat.outcome == BLACKJACK:
-            heading = "— winning outright by blackjack —"
-            self._under(heading, f"{name}: {result} Blackjack ({cards})")
+            self._begin("— winning outright by blackjack —")
+            self.say(f"{name}: {result} Blackjack ({listing(seat.hand)})")
         elif seat.gain:
-            self.say(f"{name}: {result} ({cards})")
+            self.say(f"{name}: {result} ({listing(seat.hand)})")
         else:
             self.say(f"{name}: draws with the dealer.")
 
     def game_ended(self) -> None:
-        """Show the funds, or with no bets the winners and their hands."""
+        """Show the funds or, with no bets, the winners and their hands."""
         if self.game.rules.betting:
             self.say_funds()
-        else:
-            winners = [f"{printable(s.name)}: {s.hand}" for s in self.game.seats if s.gain > 0]
-            self.say("— the winners —", *winners or ["Nobody beat the dealer."])
+            return
+        winners = [seat for seat in self.game.seats if seat.gain > 0]
+        lines = [f"{printable(seat.name)}: {seat.hand}" for seat in winners]
+        self.say("— the winners —", *lines or ["Nobody beat the dealer."])
 
 
 class JsonStyle(Style):
-    """One line of JSON for each finished game. All other text goes to stderr."""
-
-    def take_over(self, undo: ExitStack) -> None:
-        """Keep stdout for JSON alone, until `undo` closes."""
-        self._out, self.console.out = self.console.out, sys.stderr  # where the JSON goes
-        super().take_over(undo)
+    """One line of JSON on stdout for each finished game. Its console is on stderr."""
 
     def move_prompt(self, seat: Seat) -> str:
         """Name the up card, which nothing else in this style would show in time."""
-        self.say(f"Dealer shows {self.game.up_card()}")
+        self.say(f"Dealer shows {self.game.up_card}")
         return super().move_prompt(seat)
 
     def ask(self, prompt: str) -> str:
         """Let a program see all the finished games before it answers."""
-        self._out.flush()
+        self.console.stdout.flush()
         return super().ask(prompt)
 
     def game_ended(self) -> None:
         """Write the game. Seats that sat out are not in it."""
+        dealer = self.game.dealer
+        game = {
+            "game": self.game.number,
+            "dealer": {**self._holding(dealer), "funds": dealer.funds},
+            "seats": [self._played(seat) for seat in self.game.seats if seat.outcome],
+        }
+        self.console.stdout.write(to_json(game) + "\n")
 
-        def holding(seat: Seat) -> dict[str, object]:
-            """Describe the hand at `seat`."""
-            return {"cards": [repr(card) for card in seat.hand], "total": seat.hand.total}
+    def _played(self, seat: Seat) -> Fields:
+        """Describe a seat's game."""
+        return {
+            "name": seat.name,
+            "kind": self.layout.kinds[seat],
+            "bet": seat.bet,
+            **self._holding(seat),
+            "result": seat.outcome,
+            "net": seat.gain if seat.bet else 0,
+            "funds": seat.funds,
+        }
 
-        seats = [
-            {"name": seat.name, "kind": seat.kind, "bet": seat.bet, **holding(seat)}
-            | {"result": seat.outcome, "net": seat.gain if seat.bet else 0, "funds": seat.funds}
-            for seat in self.game.seats
-            if seat.outcome
-        ]
-        dealer = {**holding(self.game.dealer), "funds": self.game.dealer.funds}
-        self._out.write(to_json(game=self.game.number, dealer=dealer, seats=seats) + "\n")
+    @staticmethod
+    def _holding(seat: Seat) -> Fields:
+        """Describe a seat's hand."""
+        return {"cards": [card.name for card in seat.hand], "total": seat.hand.total}
 
 
 # ==== Terminal: the table =========================================================================
-
-COLOURS = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33}  # and their escape codes
-
-
-def paint(text: str, colour: str) -> str:
-    """Return `text` in `colour`. A screen without colours takes them out again."""
-    return f"\x1b[{COLOURS[colour]}m{text}\x1b[0m"
 
 
 class Picture:
     """A game as it stands, drawn as lines of text."""
 
-    def __init__(self, game: Game, width: int) -> None:
-        """Draw `game` in `width` columns."""
-        self._game, self._width = game, width
+    def __init__(self, game: Game, bots: dict[Seat, str], width: int) -> None:
+        """Draw a game in so many columns. `bots` gives the kind of each bot's seat."""
+        self._game = game
+        self._bots = bots
+        self._width = width
 
     def lines(self, height: int) -> list[str]:
-        """Draw boxes if they fit `height`, else rows, else only the dealer and the seat in play."""
-        game, heading = self._game, self._heading()
-        seats, height = [game.dealer, *game.seats], height - len(heading)
+        """Draw boxes if they fit, or else rows, or else only the dealer and the seat in play."""
+        game = self._game
+        seats = [game.dealer, *game.seats]
+        heading = [self._title(), ""]
+        height -= len(heading)
         if 3 * len(seats) <= height:
             boxes = self._boxes(seats)
             if max(map(width_of, boxes)) <= self._width:
@@ -2775,219 +3923,227 @@ class Picture:
             seats = list(dict.fromkeys([game.dealer, game.turn]))
         return heading + self._rows(seats)
 
-    def _heading(self) -> list[str]:
-        """Name the rules and the game."""
-        game, number = self._game, f" game {self._game.number:,}"
-        cards = "cards 1 to 11" if game.rules.endless else counted(game.shoe.decks, "deck")
+    def _title(self) -> str:
+        """Name the rules, as far as there is room, and the game."""
+        rules = self._game.rules
+        cards = "cards 1 to 11" if rules.endless else counted(self._game.decks, "deck")
+        facts = [paint("Blackjack", "bold"), cards, *house_rules(rules)]
+        if not rules.betting:
+            facts.append("no bets")
+        elif not rules.is_blackjack(BEST_TOTAL):
+            facts.insert(2, "no blackjacks")
+        number = f" game {self._game.number:,}"
         room = self._width - len(number)
-        title = fold([paint("Blackjack", "bold"), cards, *house_rules(game.rules)], room, " · ")[0]
-        return [pad(title, room) + number, ""]
+        return pad(fold(facts, room, " · ")[0], room) + number
 
     def _boxes(self, seats: list[Seat]) -> list[str]:
-        """Draw each of `seats` on three rows, with its cards side by side."""
+        """Draw each seat on three rows, with its cards side by side."""
         rows = []
         for seat in seats:
-            name, kind, funds, bet, total = self._labels(seat)
-            faces = [f"│{face}│" for face in self._faces(seat, 3)]
-            state = "  ".join(filter(None, ["".join(faces), total, self._status(seat)]))
-            rows.append([pad(f"{name}  {funds}", 16), "┌───┐" * len(faces)])
-            rows += [[f"  {kind or bet}", state], [f"  {kind and bet}", "└───┘" * len(faces)]]
-        return grid(rows, "<<", sys.maxsize)
+            faces = [f"│{face}│" for face in self._faces(seat, size=3)]
+            state = join_nonempty("  ", "".join(faces), self._total(seat), self._status(seat))
+            labels = [*filter(None, [self._kind(seat), self._bet(seat)]), "", ""]
+            rows.append([pad(f"{self._name(seat)}  {self._funds(seat)}", 16), "┌───┐" * len(faces)])
+            rows.append([f"  {labels[0]}", state])
+            rows.append([f"  {labels[1]}", "└───┘" * len(faces)])
+        return grid(rows, "<<")
 
     def _rows(self, seats: list[Seat]) -> list[str]:
-        """Draw each of `seats` on one row, or on more where the window is too narrow for it."""
+        """Draw each seat on one row, or on more where the window is too narrow for it."""
         rows = []
         for seat in seats:
-            name, kind, funds, bet, total = self._labels(seat)
-            state = ", ".join(filter(None, ["" if seat.outcome else bet, self._status(seat)]))
-            faces = pad(" ".join(self._faces(seat, 0)), 15 if self._width > 70 else 0)
-            rows.append([f"{name} {kind}".rstrip(), funds, faces, total, state])
+            who = join_nonempty(" ", self._name(seat), self._kind(seat))
+            faces = pad(" ".join(self._faces(seat, size=0)), 15)
+            state = self._status(seat)
+            if not seat.outcome:
+                state = join_nonempty(", ", self._bet(seat), state)
+            rows.append([who, self._funds(seat), faces, self._total(seat), state])
         return wrap(grid(rows, "<><><", self._width), self._width)
 
-    def _labels(self, seat: Seat) -> tuple[str, str, str, str, str]:
-        """Write the name, kind, funds, bet and total of `seat`; those that it lacks are empty."""
+    def _name(self, seat: Seat) -> str:
+        """Write a seat's name, marked if it is in play."""
         name = printable(seat.name)
-        return (
-            paint(f"▶ {name}", "bold") if seat is self._game.turn else f"  {name}",
-            paint(f"({printable(seat.kind)})", "dim") if seat.player.is_bot else "",
-            dollars(seat.funds) if self._game.rules.betting else "",
-            f"bet {dollars(seat.bet)}" if seat.bet else "",
-            total_of(seat.hand) if len(seat.hand) > 1 else "",
-        )
+        return paint(f"▶ {name}", "bold") if seat is self._game.turn else f"  {name}"
+
+    def _kind(self, seat: Seat) -> str:
+        """Write a bot's kind."""
+        return paint(f"({printable(self._bots[seat])})", "dim") if seat in self._bots else ""
+
+    def _funds(self, seat: Seat) -> str:
+        """Write a seat's funds, if there are funds."""
+        return dollars(seat.funds) if self._game.rules.betting else ""
 
     @staticmethod
-    def _faces(seat: Seat, size: int) -> list[str]:
-        """Write the cards at `seat`, each in `size` columns or more, and any that is face down."""
+    def _bet(seat: Seat) -> str:
+        """Write a seat's bet, once it has one."""
+        return f"bet {dollars(seat.bet)}" if seat.bet else ""
+
+    @staticmethod
+    def _total(seat: Seat) -> str:
+        """Write a seat's total, once all its cards can be seen."""
+        return total_of(seat.hand) if seat.hand else ""
+
+    def _faces(self, seat: Seat, size: int) -> list[str]:
+        """Write a seat's cards, each in at least `size` columns, and any that is face down."""
+        cards = seat.hand.cards
+        if seat is self._game.dealer and self._game.up_card and not cards:
+            cards = (self._game.up_card,)
         faces = []
-        for card in seat.hand:
-            suited = card.rank.ljust(size - 1) + SUITS.get(card.suit, "")
-            face = suited if card.suit else card.rank.center(size)
-            faces.append(paint(face, "red") if card.suit in ("H", "D") else face)
-        return [*faces, paint("▒" * (size or 2), "dim")] if len(faces) == 1 else faces
+        for card in cards:
+            face = card.rank.center(size)
+            if card.suit:
+                face = card.rank.ljust(size - 1) + SUITS[card.suit]
+            if card.suit in ("H", "D"):
+                face = paint(face, "red")
+            faces.append(face)
+        if len(faces) == 1:
+            faces.append(paint("▒" * (size or 2), "dim"))
+        return faces
 
     def _status(self, seat: Seat) -> str:
-        """Say how things stand for `seat`."""
+        """Say how things stand for a seat."""
         if seat.outcome:
-            return self._result(seat, seat.outcome)
+            return self._result(seat)
         if seat.hand.total > BEST_TOTAL:
             return "bust"
         if seat.stands or seat.hand.total == BEST_TOTAL:
             return "stands"
-        is_out = self._game.rules.betting and seat.funds <= 0 and seat is not self._game.dealer
-        return paint("out of funds", "dim") if is_out else ""
+        if seat is self._game.dealer or self._game.can_play(seat):
+            return ""
+        return paint("out of funds", "dim")
 
-    def _result(self, seat: Seat, outcome: str) -> str:
-        """Say what `outcome` brings `seat`, and why."""
-        low, high = sorted([seat.hand.total, self._game.dealer.hand.total])
-        if outcome in (BLACKJACK, BUST):
-            reason = outcome
-        elif high > BEST_TOTAL:
-            reason = "dealer busts"
-        else:
-            verb = "beats" if high > low else "only ties" if seat.gain < 0 else "ties"
-            reason = f"{high} {verb} {low}"
+    def _result(self, seat: Seat) -> str:
+        """Say what a seat has won or lost, and why."""
         amount = f" {dollars(abs(seat.gain))}" if seat.bet else ""
         if seat.gain > 0:
-            return paint(f"wins{amount}: {reason}", "green")
-        return paint(f"loses{amount}: {reason}", "red") if seat.gain else f"draws: {reason}"
+            return paint(f"wins{amount}: {self._reason(seat)}", "green")
+        if seat.gain < 0:
+            return paint(f"loses{amount}: {self._reason(seat)}", "red")
+        return f"draws: {self._reason(seat)}"
+
+    def _reason(self, seat: Seat) -> str:
+        """Give the reason for a seat's result."""
+        low, high = sorted([seat.hand.total, self._game.dealer.hand.total])
+        if seat.outcome in (BLACKJACK, BUST):
+            return seat.outcome
+        if high > BEST_TOTAL:
+            return "dealer busts"
+        if high > low:
+            return f"{high} beats {low}"
+        return f"{high} {'only ties' if seat.gain < 0 else 'ties'} {low}"
 
 
 def obeys_escapes(stream: TextIO, undo: ExitStack) -> bool:
-    """Say whether escape codes work at `stream`. Windows is asked to obey until `undo` closes."""
+    """Say whether escape codes work on a stream. Windows is asked to obey until `undo` closes."""
     if not is_terminal(stream) or os.environ.get("TERM") == "dumb":
         return False
     if sys.platform == "win32":
         from ctypes import byref, c_ulong, c_void_p, windll
 
-        kernel, mode, virtual_terminal = windll.kernel32, c_ulong(), 4
-        console = c_void_p(kernel.GetStdHandle(-11))
+        kernel = windll.kernel32
+        console = c_void_p(kernel.GetStdHandle(-11))  # that of stdout
+        mode = c_ulong()
         if not kernel.GetConsoleMode(console, byref(mode)):
             return False
         undo.callback(kernel.SetConsoleMode, console, mode.value)
-        return bool(kernel.SetConsoleMode(console, mode.value | virtual_terminal))
+        return bool(kernel.SetConsoleMode(console, mode.value | 4))  # 4 is "virtual terminal"
     return True
 
 
-class Disturbed(Exception):
-    """The window has been resized, or has shown something else, while a prompt was up."""
+class Pacer:
+    """Makes the table's pauses.
 
-
-class Screen:
-    """A terminal's window, redrawn from its top. Where that cannot be done, pictures follow on."""
-
-    def __init__(self, out: TextIO, undo: ExitStack) -> None:
-        """Draw on `out`, with whatever it is capable of, until `undo` closes."""
-        self.live = obeys_escapes(out, undo)  # whether a picture can replace the last
-        self._asking = False  # whether a prompt is up, which a disturbance must renew
-        self.printed = ""  # the end of what players have printed, which a picture would cover
-        self._out = out
-        self._shown: list[str] = []  # the last picture
-        if self.live:  # stand in for the streams that players print to
-            undo.enter_context(redirect_stdout(self))
-            if is_terminal(sys.stderr):
-                undo.enter_context(redirect_stderr(self))
-            for name in {"SIGWINCH", "SIGCONT"} & vars(signal).keys():
-                number = getattr(signal, name)
-                before = signal.signal(number, self._disturb)
-                undo.callback(signal.signal, number, before or signal.SIG_DFL)
-
-    @contextmanager
-    def open_to_disturbance(self) -> Iterator[None]:
-        """Let a resize, or a return from the background, raise Disturbed once meanwhile."""
-        self._asking = True
-        try:
-            yield
-        finally:
-            self._asking = False
-
-    def _disturb(self, *signal_and_frame: object) -> None:
-        """Break off the prompt that is up, if one is; `signal_and_frame` do not matter."""
-        if self._asking:
-            self._asking = False
-            raise Disturbed
-
-    def write(self, text: str) -> int:
-        """Show a player's `text` now, and keep it for the next picture."""
-        self.printed = (self.printed + text)[-2000:]
-        return self._out.write(text)
-
-    def __getattr__(self, name: str) -> Any:
-        """Leave `name`, and all else that a stream does, to the real one."""
-        return getattr(self._out, name)
-
-    def turn_page(self) -> None:
-        """Push all that is on the screen into the scrollback, leaving no gap there."""
-        if self.live:
-            self._out.write("\n" * window_size(self._out)[1])
-
-    def show(self, picture: list[str], notes: list[str]) -> None:
-        """Show `picture` in place of the last, with `notes` under it. A tall one comes once."""
-        is_news, self._shown = picture != self._shown, picture
-        if self.live and (is_news or len(picture) < window_size(self._out)[1]):
-            text = "\x1b[H" + "\x1b[K\n".join([*picture, *notes, "\x1b[J"])
-        else:
-            text = "\n".join(["", *picture, *notes, ""] if is_news else [*notes, ""])
-        if not self.live or os.environ.get("NO_COLOR"):
-            text = re.sub(COLOUR_CODE, "", text)
-        self._out.write(text)
-
-
-class TableStyle(Style):
-    """The whole table at a glance, redrawn as the game goes.
-
-    Each pause takes a share of the patience that is left, and each answer renews the patience, so
-    that no wait between two prompts is long.
+    Each takes a share of the patience that is left, and each answer renews the patience, so that
+    no wait between two prompts is long.
     """
 
     PATIENCE = 3.0  # the seconds of pauses between two prompts, at most
     QUIET = 0.5  # once Enter has skipped the pauses, the seconds without it before a prompt
-    SPARE_ROWS = 4  # the rows kept under the table, so that it seldom has to change its layout
-    by_default = True
+    SLICE = 0.05  # the seconds between two looks for a key
 
-    def take_over(self, undo: ExitStack) -> None:
-        """Take the screen until `undo` closes."""
-        self._screen = Screen(self.console.out, undo)  # where the table is drawn
-        self._notes: list[str] = []  # what stays under the table until the next answer
-        self._remarks: list[str] = []  # what has been said in this game
-        self._odds: list[str] = []  # the line of odds, while a move is being asked for
-        self._patience = self.PATIENCE  # the seconds that pauses may still take
-        self._skipping = False  # whether Enter has been pressed in a pause since the last prompt
-        self._unshown = False  # whether a game has ended and has not been drawn so
+    def __init__(self, console: Console) -> None:
+        """Pause only where someone can watch the table change."""
+        self.patience = self.PATIENCE  # the seconds that pauses may still take
+        self._console = console
+        self._skipping = False  # whether Enter has been pressed since the last prompt
 
-    @property
-    def width(self) -> int:  # type: ignore[override]
-        """The columns that the window has now."""
-        return window_size(self.console.out)[0]
+    def would_pause(self, share: float) -> bool:
+        """Say whether a pause would be long enough to see."""
+        return self._console.redraws and not self._skipping and share * self.patience > 0.03
 
-    def shuffled(self) -> None:
-        """Keep the news for the game that follows. A long listing goes above its page."""
-        super().shuffled()
-        if len(self._notes) > 5 and self._screen.live:
-            super().say(*self._notes)
-            self._notes = ["Scroll up for the shoe's order."]
-        if self.game.number:
+    def pause(self, share: float) -> None:
+        """Spend a share of the patience that is left."""
+        if self.would_pause(share):
+            self._skipping = self._wait(share * self.patience)
+            self.patience *= 1 - share
+
+    def await_quiet(self) -> None:
+        """Drop all that has been typed. Someone who is pressing Enter to hurry must stop first."""
+        if not self._console.live:
+            self.pause(1 / 3)  # a script would answer before anyone could look
+        while self._wait(self.QUIET if self._skipping else 0):
+            self._skipping = True
+        self._skipping = False
+        self.patience = self.PATIENCE
+
+    def _wait(self, seconds: float) -> bool:
+        """Wait, and say whether Enter cut that short. Ctrl-C ends the wait too."""
+        self._console.out.flush()
+        slices = max(1, ceil(seconds / self.SLICE))
+        for _ in range(slices):
+            if self._console.ctrl_c.pressed:
+                break
+            if wait_for_enter(seconds / slices):
+                return True
+        return False
+
+
+class TableStyle(Style):
+    """The whole table at a glance, redrawn from the top of the window as the game goes."""
+
+    SPARE_ROWS = 3  # the rows kept under the table, so that it seldom has to change its layout
+    BOTS_ALONE = 30  # the most seconds of pauses in a whole run that no person is playing in
+
+    def __init__(self, game: Game, console: Console, layout: Layout) -> None:
+        """Start with nothing drawn."""
+        super().__init__(game, console, layout)
+        self._kinds = {seat: layout.kinds[seat] for seat in self._bots}  # which the table shows
+        self._pacer = Pacer(console)
+        self._remarks: list[str] = []  # what the players have said in this game
+        self._lessons: list[str] = []  # what stays under the table to the end of this game
+        self._odds: list[str] = []  # what stays there while a move is being asked for
+        self._notes: list[str] = []  # what stays there until the next answer
+        self._picture: list[str] = []  # what was last drawn above the notes
+        self._is_stale = False  # whether a game has ended since then
+
+    def game_started(self, shuffled: bool) -> None:
+        """Begin a new page, and greet a newcomer."""
+        self._remarks = []
+        self._lessons = []
+        super().game_started(shuffled)
+        if self.console.redraws:
+            if len(self._notes) > 5:  # a long listing of the shoe goes above the page
+                super().say(*self._notes)
+                self._notes = ["Scroll up for the shoe's order."]
+            _, rows = window_size(self.console.out)
+            self.console.out.write("\n" * rows)  # this pushes the last game into the scrollback
+        if shuffled:
             self._notes.insert(0, "The cards are shuffled.")
-
-    def game_started(self) -> None:
-        """Begin a new page, and greet a newcomer. Bots alone share 30 seconds among their games."""
-        self._screen.turn_page()
-        self._remarks, seats = [], self.game.seats
-        people = any(s.player.is_person and (s.funds or not self.game.rules.betting) for s in seats)
-        if not people:
-            self._patience = min(self.PATIENCE, 30 / (self.options.games or 1))
-        if people and self.game.number == 1:
+        if not any(map(self.game.can_play, self.layout.people)):
+            share = self.BOTS_ALONE / (self.layout.games or 1)
+            self._pacer.patience = min(Pacer.PATIENCE, share)
+        elif self.game.number == 1:
             self.say(AIM, "Type h to hit (take a card), s to stand, help for more, q to leave.")
 
     def hands_dealt(self, seats: list[Seat]) -> None:
-        """Hear what is said about the opening hands of `seats`."""
+        """Hear what is said about the opening hands."""
         for seat in seats:
             self._remarks += self.opening_remarks(seat)
 
     def decided(self, seat: Seat, hit: bool) -> None:
         """Hold the picture for a bot's move."""
         self._odds = []
-        super().decided(seat, hit)
-        if seat.player.is_bot:
+        if seat in self._bots:
             self._linger(seat)
 
     def card_drawn(self, seat: Seat) -> None:
@@ -2997,131 +4153,184 @@ class TableStyle(Style):
             self._linger(seat)
 
     def hidden_card_shown(self) -> None:
-        """Hold the picture for the dealer's two cards."""
+        """Hold the picture for the dealer's cards. From now on no Ctrl-C may take a bet back."""
+        self.console.ctrl_c.held = True
         self._linger(self.game.dealer)
 
     def settled(self, seat: Seat) -> None:
-        """Hold the picture for a blackjack. Other results appear with the next one."""
+        """Hold the picture for a blackjack. Other results appear with the next picture."""
         super().settled(seat)
         if seat.outcome == BLACKJACK:
             self._linger(seat)
 
     def game_ended(self) -> None:
-        """Hold the results, unless a question or the end of the run is about to."""
-        self._unshown = True
-        if self.game.number < (self.options.games or 0):
+        """Pause on the results, if another game follows without a prompt."""
+        if self._people_are_broke() and any(map(self.game.can_play, self._bots)):
+            self._lessons.append("No person has funds left: only the bots can play on.")
+        self._is_stale = True
+        if self.game.number < (self.layout.games or 0):
             self._draw()
-            self._wait(2 / 3)
-            self._notes, self._screen.printed = [], ""
+            self._pacer.pause(2 / 3)
+            self._clear_notes()
+        self.console.ctrl_c.held = False
 
     def game_abandoned(self) -> None:
         """Say that the game is off."""
-        self._odds, self._unshown = [], True
+        self._odds = []
         bets = ": open bets are returned" if self.game.rules.betting else ""
         self.say(f"You left this game{bets}.")
 
-    def out_of_funds(self) -> None:
-        """Say why the run ends, under the last picture."""
-        super().out_of_funds()
-        self._unshown = True
-
     def close(self) -> None:
-        """Leave the last game on the screen, and below it the summary of a longer run."""
-        if self._unshown:
+        """Leave the last game on the screen, and below it the summary, if one is wanted."""
+        if self._is_stale or self._notes:
             self._draw()
-        if self.options.summary or (self.wants("summary") and self.game.number > 1):
-            super().say("", *wrap(self.summary(), self.width))
+        if self.game.number >= self.layout.summary_from:
+            super().say("", *self.summary())
         wait_for_enter(0)  # what was typed ahead is not meant for the shell either
 
+    def verdict(self, seat: Seat, review: Review) -> list[str]:
+        """Sum up the moves of a person who has made any, and list the costliest habits."""
+        if not review.moves:
+            return []
+        price = partial(worth, betting=self.game.rules.betting)
+        total = f"{self.score(seat, review)}; mistakes cost {price(review.cost)} in all"
+        return [total, *habits_report(review, price)]
+
     def label(self, seat: Seat) -> str:
-        """Name `seat`, and a bot's kind."""
-        return printable(f"{seat.name} ({seat.kind})" if seat.player.is_bot else seat.name)
+        """Name a seat, and a bot's kind."""
+        if seat in self._bots:
+            return printable(f"{seat.name} ({self._kinds[seat]})")
+        return printable(seat.name)
+
+    def width(self) -> int:
+        """Return the columns that the window has now."""
+        return window_size(self.console.out)[0]
 
     def say(self, *lines: str) -> None:
-        """Keep `lines` under the table until the next answer."""
+        """Keep some lines under the table until the next answer."""
         self._notes += lines
 
     def say_odds(self, seat: Seat) -> None:
-        """Keep the odds for `seat` under the table until it has moved."""
+        """Keep a seat's odds under the table until it has moved."""
         bust, low, middle, high = self.game.table.odds(seat.hand)
-        least, most = (1, 11) if self.game.rules.endless else (2, "A")
+        least = "1" if self.game.rules.endless else "2"
+        most = "11" if self.game.rules.endless else "A"
         kinds = f"low {least}-6: {low:.0%}, middle 7-9: {middle:.0%}, high 10-{most}: {high:.0%}"
         self._odds = [f"Next card busts {bust:.0%} ({kinds})"]
 
     def say_hint(self, seat: Seat) -> None:
-        """Say what the better move and the other are worth to `seat`."""
+        """Say which move is better, and what each is worth."""
         hint = self.game.table.hint(seat.hand)
-        worse, better = sorted([hint.hit, hint.stand])
-        first, second = ("wins" if gain > 0 else "loses" for gain in (better, worse))
-        other = "standing" if hint.move == "hit" else "hitting"
-        other += "" if first == second else f" {second}"
-        advice = f"{hint.move.title()}: it {first} {worth(better, seat.bet)} on average"
-        self.say(f"{advice}, and {other} {worth(worse, seat.bet)}.")
+        hit = self._expected(hint.hit, seat)
+        stand = self._expected(hint.stand, seat)
+        if hint.move == "hit":
+            self.say(f"Better to hit: on average that {hit}, and standing {stand}.")
+        else:
+            self.say(f"Better to stand: on average that {stand}, and hitting {hit}.")
+
+    def _expected(self, share: float, seat: Seat) -> str:
+        """Say what a share of a seat's bet comes to: loses $4.09."""
+        amount = worth(share * (seat.bet or 1), self.game.rules.betting)
+        return f"wins {amount}" if share > 0 else f"loses {amount}"
+
+    def say_mistake(self, seat: Seat, mistake: Mistake) -> None:
+        """Keep a mistake and the reason for it under the table, to the end of the game."""
+        table = self.game.table
+        risk = f"A hit would bust {table.odds(seat.hand).bust:.0%} of the time"
+        hope = f"the dealer busts {table.dealer_busts():.0%} from that card"
+        self._lessons += [self._mistake_line(seat, mistake), f"  {risk}; {hope}."]
+        if mistake.by_the_chart:
+            self._lessons.append(
+                "  That was the chart's play: the unseen cards make the difference."
+            )
 
     def ask(self, prompt: str) -> str:
-        """Show `prompt` under the table, and return an answer that was typed after it appeared."""
-        brief = re.sub(r" \([^(]*>>> $", " >>> ", prompt)  # for a narrow window
+        """Show a prompt under the table, and return an answer that was typed after it appeared."""
+        self._draw()
         try:
-            while True:
-                with suppress(Disturbed), self._screen.open_to_disturbance():
-                    self._draw()
-                    self._await_quiet()
-                    return super().ask(prompt if width_of(prompt) + 5 <= self.width else brief)
+            self._pacer.await_quiet()
+            return super().ask(prompt)
         finally:
-            self._notes, self._screen.printed, self._patience = [], "", self.PATIENCE
+            self._clear_notes()
 
-    def bet_prompt(self, seat: Seat, last: int = 0) -> str:
-        """Ask `seat` for a bet, offering its `last` one."""
-        again = f", Enter for {last:,}" if self.console.live and 0 < last <= seat.funds else ""
-        return f"{printable(seat.name)}, your bet? (1 to {seat.funds:,}{again}) >>> "
+    def bet_prompt(self, seat: Seat, last_bet: int = 0) -> str:
+        """Ask for a bet, and offer the last one again if the seat can afford it."""
+        choices = f"1 to {seat.funds:,}"
+        if self.console.live and 0 < last_bet <= seat.funds:
+            choices += f", Enter for {last_bet:,}"
+        return f"{printable(seat.name)}, your bet? ({choices}) >>> "
 
     def move_prompt(self, seat: Seat) -> str:
-        """Ask `seat` for a move."""
-        if self.wants("odds"):
-            self.say_odds(seat)
+        """Ask for a move."""
         return f"{printable(seat.name)}, hit or stand? (h, s, hint, help) >>> "
 
-    def again_prompt(self) -> str:
-        """Offer another game."""
-        return "Another game? (Enter or y, n, stats) >>> "
+    def again_prompt(self) -> tuple[str, str]:
+        """Offer another game. Enter takes it, unless the bots would play alone."""
+        if self._people_are_broke():
+            return "Another game? (y, Enter or n, stats) >>> ", "n"
+        return "Another game? (Enter or y, n, stats) >>> ", "y"
+
+    def _people_are_broke(self) -> bool:
+        """Say whether there are people, and none of them can play on."""
+        people = self.layout.people
+        return bool(people) and not any(map(self.game.can_play, people))
 
     def _linger(self, seat: Seat) -> None:
-        """Hold the picture for `seat`: longest for a person, who may yet type from habit."""
-        share = 1 / 3 if seat.player.is_person else 1 / 4
-        if seat.player.is_bot:
+        """Hold the picture for a seat: longest for a person, who may yet type from habit."""
+        share = 1 / 4
+        if seat in self._bots:
             share /= len(self.game.seats)
-        if self._screen.live and share * self._patience > 0.03 and not self._skipping:
+        elif seat in self.layout.people:
+            share = 1 / 3
+        if self._pacer.would_pause(share):
+            ctrl_c = self.console.ctrl_c
+            was_held = ctrl_c.held
+            ctrl_c.held = True
             self._draw()
-            self._wait(share)
+            self._pacer.pause(share)
+            ctrl_c.held = was_held
 
-    def _wait(self, share: float) -> None:
-        """Spend a `share` of the patience that is left, if someone is watching."""
-        if self._screen.live and not self._skipping:
-            self.console.out.flush()
-            self._skipping = wait_for_enter(share * self._patience)
-            self._patience *= 1 - share
-
-    def _await_quiet(self) -> None:
-        """Drop all that has been typed. Someone who is pressing Enter to hurry must stop first."""
-        if not self.console.live:
-            self._wait(1 / 3)  # a script would answer before anyone could look
-        self.console.out.flush()
-        while wait_for_enter(self.QUIET if self._skipping else 0):
-            self._skipping = True
-        self._skipping = False
+    def _clear_notes(self) -> None:
+        """Forget the lines that have had their time on the screen."""
+        self._notes = []
+        self.console.tee.printed = ""
 
     def _draw(self) -> None:
-        """Draw the table in the room that the notes leave, and the latest remarks in any over."""
+        """Draw the table in the room that the lines below it leave."""
         width, height = window_size(self.console.out)
-        printed = map(printable, self._screen.printed.expandtabs().splitlines())
+        printed = []
+        if self.console.redraws:
+            printed = [
+                printable(line) for line in self.console.tee.printed.expandtabs().splitlines()
+            ]
         notes = wrap([*printed, *self._odds, *self._notes], width)
-        picture = Picture(self.game, width).lines(height - 2 - max(self.SPARE_ROWS - 1, len(notes)))
-        remarks, room = wrap(self._remarks, width), height - 2 - len(picture) - len(notes)
-        self._screen.show([*picture, "", *remarks[max(0, len(remarks) - room) :]], notes)
-        self._unshown = False
+        lessons = wrap(self._lessons, width)
+        below = max(self.SPARE_ROWS, len(lessons) + len(notes))
+        table = Picture(self.game, self._kinds, width).lines(height - 2 - below)
+        room = height - 2 - len(table) - len(notes)
+        if not self.game.turn:  # a finished game keeps all its lessons, however tall that makes it
+            room = max(room, len(lessons))
+        talk = wrap(self._remarks, width) + lessons
+        self._show([*table, "", *talk[max(0, len(talk) - room) :]], notes, height)
+        self._is_stale = False
+
+    def _show(self, picture: list[str], notes: list[str], height: int) -> None:
+        """Put a picture in place of the last if that can be done, or else after it, once."""
+        is_new = picture != self._picture
+        self._picture = picture
+        if self.console.redraws and (is_new or len(picture) < height):
+            # Go to the top, and clear the rest of each line and then of the window.
+            text = "\x1b[H" + "\x1b[K\n".join([*picture, *notes, "\x1b[J"])
+        elif is_new:
+            text = "\n".join(["", *picture, *notes, ""])
+        else:
+            text = "\n".join([*notes, ""])
+        if not self.console.redraws or os.environ.get("NO_COLOR"):
+            text = re.sub(COLOUR_CODE, "", text)
+        self.console.out.write(text)
 
 
-STYLES = {"plain": PlainStyle, "table": TableStyle, "json": JsonStyle}  # what --style offers
+STYLES = {"plain": PlainStyle, "table": TableStyle, "json": JsonStyle}  # the styles of a game
 
 
 # ==== Terminal: people ============================================================================
@@ -3133,9 +4342,11 @@ class Question:
     MOST_REFUSALS = 100  # this many in a row show that a script has lost its place
 
     def __init__(self, style: Style, prompt: str, advice: str) -> None:
-        """Ask `prompt` through `style`; `advice` says what would do as an answer."""
-        self._style, self._console = style, style.console
-        self._prompt, self._advice = prompt, advice
+        """Prepare to ask. The advice says what would do as an answer."""
+        self._style = style
+        self._console = style.console
+        self._prompt = prompt
+        self._advice = advice
         self._answer = ""  # the latest, as it was typed
         self._refusals = 0  # how many there have been
 
@@ -3151,25 +4362,33 @@ class Question:
             if word in ("q", "quit", "exit"):
                 self.accept()
                 raise Quit
-            if word in ("?", "help"):
-                self._style.say(f"Now: {self._advice}.", *help_report(self._style.game.rules))
-            elif word == "count":
-                self._style.say(*count_report(self._style.game))
-            elif word == "stats":
-                self._style.say(*self._style.summary())
-            elif word == "chart":
-                self._style.say_chart()
-            else:
+            reply = self._reply_to(word)
+            if not reply:
                 return word
+            self._style.say(*reply)
             self.accept()
 
+    def _reply_to(self, word: str) -> list[str]:
+        """Return the reply to a general command, or nothing if the word is none."""
+        game = self._style.game
+        if word in ("?", "help"):
+            return [f"Now: {self._advice}.", *help_report(game.rules)]
+        if word == "count":
+            return count_report(game)
+        if word == "stats":
+            return self._style.summary()
+        if word == "chart":
+            chart = basic_chart(game.rules)
+            return ["basic: H hits, S stands", *chart_report(chart, chart, game.rules)]
+        return []
+
     def accept(self, enter_means: object = "") -> None:
-        """Take the latest answer as good; if it was only Enter, it stands for `enter_means`."""
+        """Take the latest answer as good. If it was only Enter, record what that meant."""
         self._console.record(self._answer or str(enter_means))
 
     def refuse(self, fault: str) -> None:
-        """Explain the `fault` in the latest answer. Too many refusals end a script."""
-        answer, line = self._answer, f"line {self._console.line_number}"
+        """Explain what is wrong with the latest answer. Too many refusals end a script."""
+        answer = self._answer
         if answer.lower().startswith(("double", "split", "insurance", "surrender")):
             fault = "these rules have no doubling, splitting, insurance or surrender"
         elif answer.lower() in ("odds", "hint"):
@@ -3177,6 +4396,7 @@ class Question:
         elif len(answer.removeprefix("$").split()) > 1:
             fault = "give one answer a line, with no spaces in it"
         message = f"{quoted(answer) if answer else 'Enter'}: {fault}; {self._advice}"
+        line = f"line {self._console.line_number}"
         if self._console.strict:
             raise BlackjackError(f"{line}: {message}")
         self._style.say(f"! {message}.")
@@ -3188,18 +4408,17 @@ class Question:
 class HumanPlayer(Player):
     """A person, or the script that stands in for one."""
 
-    is_bot = False
-    is_person = True
-
-    def __init__(self, style: Style, name: str, funds: int) -> None:
-        """Take a seat under `name` with `funds`, and answer through `style`."""
-        self.seat = Seat(name, "human", self, funds)  # what the prompts are about
+    def __init__(self, style: Style, seat: Seat, odds: bool, review: Review | None) -> None:
+        """Play a seat through a style: with the odds before each move, and a coach, or without."""
         self._style = style
+        self._seat = seat
+        self._odds = odds
+        self._review = review
         self._last_bet = 0  # what Enter repeats
 
     def bet(self, funds: int) -> int:
-        """Ask for a bet from 1 to `funds`."""
-        prompt = self._style.bet_prompt(self.seat, self._last_bet)
+        """Ask for a bet."""
+        prompt = self._style.bet_prompt(self._seat, self._last_bet)
         question = Question(self._style, prompt, f"type a bet up to {funds}, or max")
         while True:
             word = question.ask()
@@ -3212,64 +4431,106 @@ class HumanPlayer(Player):
                 return self._last_bet
 
     def _amount(self, word: str, funds: int) -> int:
-        """Return the bet that `word` means for someone with `funds`."""
+        """Return the bet that an answer means."""
         if word in ("max", "all"):
             return funds
-        if not word and not self._last_bet:
+        if word:
+            return whole_number(word)
+        if not self._last_bet:
             raise BlackjackError("there is no last bet to repeat")
-        return whole_number(word) if word else self._last_bet
+        return self._last_bet
 
     def wants_card(self, hand: Hand, table: Table) -> bool:
-        """Ask whether to hit, giving the odds or the hint on request."""
-        prompt = self._style.move_prompt(self.seat)
+        """Ask whether to hit, and let the coach judge the answer."""
+        hit = self._ask_move() in ("h", "hit")
+        if self._review:
+            mistake = self._review.judge(hand, hit, table, self._seat.bet or 1)
+            if mistake:
+                self._style.say_mistake(self._seat, mistake)
+        return hit
+
+    def _ask_move(self) -> str:
+        """Return a word for a move, giving the odds or the hint on request."""
+        prompt = self._style.move_prompt(self._seat)
+        if self._odds:
+            self._style.say_odds(self._seat)
         question = Question(self._style, prompt, "type h to hit (take a card) or s to stand")
         replies = {"odds": self._style.say_odds, "hint": self._style.say_hint}
         while (word := question.ask()) not in ("h", "hit", "s", "stand", "stay", "pass"):
             if word in replies:
                 question.accept()
-                replies[word](self.seat)
+                replies[word](self._seat)
             else:
                 question.refuse("it is not a move")
         question.accept()
-        return word in ("h", "hit")
+        return word
 
 
-def ask_another_game(style: Style) -> bool:
-    """Ask through `style` whether to play on."""
-    question = Question(style, style.again_prompt(), "type y to play on or n to stop")
-    while (word := question.ask()) not in ("", "y", "yes", "n", "no"):
+def wants_another_game(style: Style) -> bool:
+    """Say whether to play on. If no number of games was given, ask."""
+    game = style.game
+    if not any(map(game.can_play, game.seats)):
+        style.say("All players are out of funds.")
+        return False
+    if style.layout.games:
+        # A script can only say quit at a prompt, so a recorded run goes on as far as the next.
+        must_reach_prompt = style.console.recording and any(map(game.can_play, style.layout.people))
+        if not must_reach_prompt:
+            style.console.ctrl_c.check()
+        return game.number < style.layout.games
+    prompt, enter_means = style.again_prompt()
+    question = Question(style, prompt, "type y to play on or n to stop")
+    while (word := question.ask() or enter_means) not in ("y", "yes", "n", "no"):
         question.refuse("it is neither yes nor no")
-    question.accept("y")
-    return word not in ("n", "no")
+    question.accept(enter_means)
+    return word in ("y", "yes")
 
 
-# ==== Command line ================================================================================
+def play(style: Style) -> int:
+    """Play the game that a style shows until the run ends, and return the exit status."""
+    game = style.game
+    try:
+        game.play()
+        while wants_another_game(style):
+            game.play()
+        style.console.ctrl_c.check()
+    except (Quit, EndOfInput, KeyboardInterrupt) as ending:
+        is_unfinished = game.up_card and game.turn
+        if is_unfinished:
+            game.turn = None  # its open bets never left the seats, so nothing is owed
+            style.game_abandoned()
+        is_failure = is_unfinished and isinstance(ending, EndOfInput)
+        if is_failure or isinstance(ending, KeyboardInterrupt):
+            style.close()
+            raise
+    style.close()
+    style.console.finish()
+    return 0
+
+
+# ==== Command line: reading the options ===========================================================
 
 HUMAN = "human"  # the kind of a seat that a person plays
-MOST_SEATS = 10_000  # the limit on seats in all
-SEATS_PER_DECK = 10  # few enough that the reserve always fits in the shoe
-LARGEST = 10**12  # the limit on funds, bets and numbers of games
+JOBS = Setting("jobs", default=1, most=256)
 EXAMPLES = """\
 examples:
   python blackjack.py -p 3 -d 2          (or /p:3 /d:2; also /s and /a:20)
   python blackjack.py --seed 1 --strict < script.txt
-  python blackjack.py --seats basic bold.py class/*.py --simulate 20000"""  # ends the help
+  python blackjack.py --seats basic "class/*.py" --simulate 2000 --coach"""  # ends the help
+Options = argparse.Namespace  # what the command line says; an option that was not given is None
 
 
-def read_number(text: str, least: int = 1, most: int | None = LARGEST) -> int:
-    """Read `text` as a whole number from `least` to `most`; None is no limit."""
+def read_number(text: str, setting: Setting, option: str) -> int:
+    """Read the value of an option as a whole number within a setting's limits."""
     try:
         number = whole_number(text)
-        if number < least or (most and number > most):
-            raise BlackjackError("it is out of range")
     except BlackjackError as fault:
-        wanted = f"give a whole number from {least}" + (f" to {most:,}" if most else "")
-        raise argparse.ArgumentTypeError(f"{quoted(text)}: {fault}; {wanted}") from None
-    return number
+        raise BlackjackError(f"{option} {quoted(text)}: {fault}: give a whole number") from None
+    return setting._replace(name=option).read(number)
 
 
 class Parser(argparse.ArgumentParser):
-    """Reads the command line, in the assignment's slash forms too. An option not given is None."""
+    """Reads the command line, in the assignment's slash forms too."""
 
     def __init__(self) -> None:
         """Declare the options."""
@@ -3285,50 +4546,56 @@ class Parser(argparse.ArgumentParser):
         self.add_argument("-h", "--help", action="help", help=argparse.SUPPRESS)
         self.add_argument("--version", action="version", version=version, help=argparse.SUPPRESS)
 
-        def number(least: int = 1, most: int | None = LARGEST) -> dict[str, Any]:
-            """Declare a value from `least` to `most`."""
-            return {"metavar": "N", "type": partial(read_number, least=least, most=most)}
+        def add_number(flags: str, setting: Setting, help: str) -> None:
+            """Add an option whose value is a whole number, to the group that `add` is now for."""
+            read = partial(read_number, setting=setting, option=flags.split()[-1])
+            add(*flags.split(), metavar="N", type=read, help=help.format(setting))
 
-        def name(choices: Iterable[str]) -> dict[str, Any]:
-            """Declare a value that is one of `choices`."""
-            return {"metavar": "NAME", "type": str.lower, "choices": choices}
+        def add_name(flag: str, names: list[str], default: str) -> None:
+            """Add an option whose value is one of some names, to the same group."""
+            help = f"{', '.join(names)} ({default})"
+            add(flag, metavar="NAME", type=str.lower, choices=names, help=help)
 
         add = self.add_argument_group("the table").add_argument
-        add("-p", "--players", **number(1, MOST_SEATS), help="human seats (1; at most 10 a deck)")
+        add_number("-p --players", SEATS, f"human seats (1; at most {SEATS_PER_DECK} a deck)")
         add("--seats", nargs="+", metavar="KIND", help="or kinds in order: human,even,Ann=human")
-        add("-d", "--decks", **number(1, 1000), help="decks in the shoe (1; at most 1,000)")
-        add("--rules", **name(RULES), default="casino", help=f"{', '.join(RULES)} (casino)")
-        add("--funds", **number(), help="each seat's starting funds (100)")
-        add("--bet", **number(), help="every seat bets N, unasked")
-        add("--games", **number(), help="stop after N games, unasked")
-        add("-a", "--auto", **number(0), help="play N games without input")
+        add_number("-d --decks", DECKS, "decks in the shoe ({0.default}; at most {0.most:,})")
+        add_name("--rules", list(RULES), USUAL_RULES)
+        add_number("--funds", FUNDS, "each seat's starting funds ({0.default})")
+        add_number("--bet", BET, "every seat bets N, unasked")
+        add_number("--games", GAMES, "stop after N games, unasked")
+        add_number("-a --auto", GAMES._replace(least=0), "play N games without input")
 
         add = self.add_argument_group("scripts and output").add_argument
-        add("--seed", **number(0, None), help="fix the shuffles")
+        add_number("--seed", SEED, "fix the shuffles")
         add("--cards", metavar="LIST", help='deal these first: "S:A 10h K"')
         add("--order", metavar="LIST", help="the same, as the numbers that -s prints")
         add("--record", metavar="FILE", help="save the run as a script")
-        add("--strict", action="store_true", help="stop at a refused or unread answer")
-        add("--style", **name(STYLES), help=f"{', '.join(STYLES)} (table at a terminal)")
-        add("-s", "--show-shoe", action="store_true", help="print the order after every shuffle")
+        add("--strict", action="store_const", const=True, help="stop at a wrong or unread answer")
+        add_name("--style", [*STYLES, "csv"], "table at a terminal")
+        add(
+            "-s", "--show-shoe", action="store_const", const=True, help="print each shuffle's order"
+        )
         add("--odds", action=argparse.BooleanOptionalAction, help="give the next card's odds")
-        add("--coach", action=argparse.BooleanOptionalAction, help="price each mistake")
+        add(
+            "--coach", action=argparse.BooleanOptionalAction, help="price mistakes, and find habits"
+        )
         add("--summary", action=argparse.BooleanOptionalAction, help="end with each seat's record")
 
         add = self.add_argument_group("comparing players").add_argument
-        add("--simulate", **number(), help="rank the seats on the same N deals")
-        add("--exact", action="store_true", help="rank them with no sampling")
-        add("--chart", action="store_true", help="show how each one plays")
-        add("--jobs", **number(1, 256), help="use N cores (all)")
+        add_number("--simulate", GAMES, "rank the seats on the same N deals")
+        add("--exact", action="store_const", const=True, help="rank them with no sampling")
+        add("--chart", action="store_const", const=True, help="show how each one plays")
+        add_number("--jobs", JOBS, "use N cores (all)")
 
-    def read(self, words: Sequence[str]) -> Namespace:
-        """Return the options that `words` give."""
+    def read(self, words: Sequence[str]) -> Options:
+        """Return the options that the words give."""
         flags = {flag: action for action in self._actions for flag in action.option_strings}
         dashed: list[str] = []
         for before, word in zip(["", *words], words):
             is_value = before in flags and flags[before].nargs != 0
             is_card = "--cards" in dashed[-2:] and re.fullmatch(r"D:\d+", word)  # not Git Bash's
-            dashed.append(word if is_value or is_card else self._dashed(word))
+            dashed.append(word if is_value or is_card else with_dash(word))
         options, unknown = self.parse_known_args(dashed)
         if unknown:
             from difflib import get_close_matches
@@ -3337,62 +4604,120 @@ class Parser(argparse.ArgumentParser):
             cure = f"try {near[0]}" if near else "if it belongs to a list, put the list in quotes"
             self.error(f"unknown option {unknown[0]}: {cure}")
         for name, value in vars(options).items():
-            if value in ([], "--", ["--"]):  # each version of argparse has its way with --name=--
+            if value in ([], "", "--", ["--"]):  # each argparse has its own way with --name=--
                 self.error(f"argument --{name}: expected a value")
         return options
 
-    @staticmethod
-    def _dashed(word: str) -> str:
-        """Return the usual form of `word` if it is a slash option, even one mangled by Git Bash."""
-        if match := re.fullmatch(r"(?i)(?:/(?=.$)|(?=.:/))([pdash?])(?::/)?", word):  # /s or S:/
-            return "-" + match[1].lower().replace("?", "h")
-        match = re.fullmatch(r"(?i)(?:/|(?=.:))([pda])(?:[:=]|(?=\d))([^/\\]+)", word)  # /p:3 p:3
-        return f"-{match[1].lower()}={match[2]}" if match and ".py" not in word else word
-
     def error(self, message: str) -> NoReturn:
-        """Refuse the command line with `message`, and without a screen of usage."""
+        """Refuse the command line in one line, without a screen of usage."""
         raise BlackjackError(f"{message} (--help lists the options)")
 
 
-def refuse_ignored(options: Namespace, people: bool) -> None:
-    """Refuse any of `options` that would have no effect, given whether `people` play."""
-    given = {name for name, value in vars(options).items() if value or value == ""}
-    given |= {"seed"} if options.seed == 0 else set()
-    for_play = "auto games funds show_shoe cards order odds coach summary strict record"
-    for applies, reason, names in (
-        (options.seats, "with --seats", "players"),
-        (options.cards, "with --cards", "order"),
-        (options.chart, "with --chart", f"{for_play} simulate seed bet exact"),
-        (options.exact, "with --exact", f"{for_play} simulate seed bet"),
-        (options.simulate, "with --simulate", for_play),
-        (not is_comparison(options), "without --simulate, --exact or --chart", "jobs"),
-        (options.auto, "with -a", "games"),
-        (RULES[options.rules].endless, "under rules with no deck", "decks show_shoe order"),
-        (not RULES[options.rules].betting, "under rules with no bets", "bet funds"),
-        (not people, "when no person is playing", "odds coach"),
-    ):
-        if applies and (ignored := given.intersection(names.split())):
-            flag = "--" + min(ignored).replace("_", "-")
-            raise BlackjackError(f"{flag} has no effect {reason}: leave it out")
+def with_dash(word: str) -> str:
+    """Return the usual form of a slash option. Git Bash turns /s into S:/, and /p:3 into p:3."""
+    slashed = word.lower()
+    if re.fullmatch(r".:/", slashed):
+        slashed = "/" + slashed[0]
+    elif re.match(r".:", slashed):
+        slashed = "/" + slashed
+    if re.fullmatch(r"/[pdash?]", slashed):
+        return "-" + slashed[1].replace("?", "h")
+    match = re.fullmatch(r"/([pda])(?:[:=]|(?=\d))([^/\\]+)", slashed)  # /p:3, /p=3 or /p3
+    if match and ".py" not in slashed:
+        return f"-{match[1]}={match[2]}"
+    return word
 
 
-def is_comparison(options: Namespace) -> bool:
-    """Say whether `options` ask for players to be measured, and not for a game."""
+def is_comparison(options: Options) -> bool:
+    """Say whether the options ask for players to be measured, and not for a game."""
     return bool(options.simulate or options.exact or options.chart)
 
 
+def refuse_ignored(options: Options, rules: Rules, has_people: bool) -> None:
+    """Refuse any option that would have no effect."""
+    given = {name for name, value in vars(options).items() if value}
+    if options.seed == 0:
+        given.add("seed")
+    for_play = "auto games funds show_shoe cards order odds summary strict record"
+    for applies, reason, names in (
+        (options.seats, "with --seats", "players"),
+        (options.cards, "with --cards", "order"),
+        (options.chart, "with --chart", f"{for_play} coach simulate seed bet exact"),
+        (options.exact, "with --exact", f"{for_play} coach simulate seed bet"),
+        (options.simulate, "with --simulate", for_play),
+        (not is_comparison(options), "without --simulate, --exact or --chart", "jobs"),
+        (options.auto, "with -a", "games"),
+        (rules.endless, "under rules with no deck", "decks show_shoe order"),
+        (not rules.betting, "under rules with no bets", "bet funds"),
+        (not has_people and not options.simulate, "when no person is playing", "odds coach"),
+    ):
+        ignored = given.intersection(names.split())
+        if applies and ignored:
+            flag = "--" + min(ignored).replace("_", "-")
+            raise BlackjackError(f"{flag} has no effect {reason}: leave it out")
+    if options.style == "csv" and not (options.simulate or options.exact):
+        raise BlackjackError("--style csv is for --simulate and --exact: use json here")
+
+
+def read_seats(options: Options) -> dict[str, str]:
+    """Return the kind of each seat, by its name."""
+    entries = []
+    for word in options.seats or [HUMAN] * SEATS.read(options.players):
+        for name, text in split_seats(word):
+            entries += [(name, kind) for kind in read_kinds(text)]
+    SEATS._replace(name="the number of --seats").read(len(entries))
+    person = HUMAN
+    if options.chart:
+        person = "basic"
+    elif options.auto or is_comparison(options):
+        person = "auto"
+    seats = {}
+    for number, (name, kind) in enumerate(entries, 1):
+        if name is None:
+            name = f"P{number}"
+        if not name or name in seats or name.lower() == "dealer":
+            raise BlackjackError(f"--seats: the name {name!r} is taken or empty: choose another")
+        seats[name] = person if kind == HUMAN else kind
+    return seats
+
+
+def split_seats(word: str) -> list[tuple[str | None, str]]:
+    """Split a word of --seats into names and kinds. A file's name may hold a comma or an =."""
+    name, _, text = word.partition("=")
+    if is_file(word):
+        return [(None, word)]
+    if is_file(text) and "," not in name:
+        return [(name.strip(), text)]
+    seats: list[tuple[str | None, str]] = []
+    for entry in word.strip(", ").split(","):
+        name, has_name, text = entry.partition("=")
+        if has_name:
+            seats.append((name.strip(), text.strip()))
+        else:
+            seats.append((None, entry.strip()))
+    return seats
+
+
+def is_file(text: str) -> bool:
+    """Say whether the text is FILE or FILE:CLASS, for a file that exists."""
+    return os.path.isfile(split_class(text)[0])
+
+
 def read_kinds(text: str) -> list[str]:
-    """Return the kinds of player that `text` names: one, or one for each file that it matches."""
-    known, (path, name) = [HUMAN, *PLAYERS], split_class(text)
-    if text in known or text.lower() in known:
-        return [text if text in known else text.lower()]
-    if re.search(r"[*?[]", path) and not os.path.isfile(path):
+    """Return the kinds of player that the text names: one, or one for each file that it matches."""
+    known = [HUMAN, *PLAYERS]
+    for kind in (text, text.lower()):
+        if kind in known:
+            return [kind]
+    path, class_name = split_class(text)
+    if re.search(r"[*?[]", path) and not is_file(text):
         from glob import glob
 
-        if paths := sorted(glob(path)):
-            return [f"{path}:{name}" if name else path for path in paths]
-        raise BlackjackError(f"--seats: no file matches {path}")
-    if name or path.lower().endswith(".py"):
+        paths = sorted(set(filter(os.path.isfile, glob(path, recursive=True))))
+        if not paths:
+            raise BlackjackError(f"--seats: no file matches {path}")
+        return [join_nonempty(":", path, class_name) for path in paths]
+    if class_name or path.lower().endswith(".py"):
         return [text]
     cure = f"use {', '.join(known)} or FILE.py, or write {text or 'NAME'}=human for a person"
     if os.path.isdir(text):
@@ -3400,303 +4725,305 @@ def read_kinds(text: str) -> list[str]:
     raise BlackjackError(f"--seats: unknown player {text!r}: {cure}")
 
 
-def read_seats(options: Namespace) -> dict[str, str]:
-    """Return the kind of each seat that `options` ask for, by its name."""
-    entries: list[tuple[str | None, str]] = []
-    for word in options.seats or [HUMAN] * (options.players or 1):
-        if word.endswith(".py") and os.path.isfile(word):  # its name may hold a comma
-            entries.append((None, word))
-            continue
-        for entry in word.strip(", ").split(","):
-            name, text = entry.split("=", 1) if "=" in entry else (None, entry)
-            entries += [(name, kind) for kind in read_kinds(text.strip())]
-    if len(entries) > MOST_SEATS:
-        raise BlackjackError(f"--seats: the list is too long: give at most {MOST_SEATS:,}")
-    unattended = options.auto or is_comparison(options)
-    person = "basic" if options.chart else "auto" if unattended else HUMAN
-    seats = {}
-    for number, (name, kind) in enumerate(entries, 1):
-        name = f"P{number}" if name is None else name.strip()
-        if not name or name in seats or name.lower() == "dealer":
-            raise BlackjackError(f"--seats: the name {name!r} is taken or empty: choose another")
-        seats[name] = person if kind == HUMAN else kind
-    return seats
+def read_numbers(text: str, setting: Setting) -> list[int]:
+    """Read a list of numbers within a setting's limits."""
+    return [read_number(word, setting, setting.name) for word in words_of(text)]
 
 
-def read_card(text: str) -> Card:
-    """Return the card written `text`, with no suit if none is given."""
-    letters = str.maketrans("".join(SUITS.values()), "".join(SUITS), "\ufe0f")  # an emoji's mark
-    word = text.upper().translate(letters).replace("T", "10")
-    match = re.fullmatch(r"(?:([SHDC]):?)?(10|[2-9AJQK])(?(1)|([SHDC]?))", word)  # S:A, AS or A
-    if not match:
-        raise BlackjackError(f"--cards: {quoted(text)} is not a card: write S:A, AS, 10h, K or 7")
-    return Card(match[2], match[1] or match[3])
+def read_stack(options: Options, rules: Rules) -> tuple[str | None, list[int]]:
+    """Return the cards that --cards puts on top of the shoe, and the numbers that --order does."""
+    cards = options.cards
+    listed = cards or options.order
+    if listed and not words_of(listed):
+        raise BlackjackError("the list of --cards or --order is empty: name some, or leave it out")
+    if cards and rules.endless:
+        numbers = read_numbers(cards, Setting("--cards", 0, most=len(NUMBER_CARDS)))
+        cards = " ".join(map(str, numbers))
+    return cards, read_numbers(options.order or "", Setting("--order", 0, least=0))
 
 
-def number_cards(words: list[str], decks: int) -> list[int]:
-    """Give each card in `words` the lowest free number in `decks` that fits, suited ones first."""
-    cards = [read_card(word) for word in words]
-    fitting: dict[Card, deque[int]] = defaultdict(deque)
-    for number, card in enumerate(DECK * decks):
-        fitting[card].append(number)
-        fitting[Card(card.rank)].append(number)
-    places: dict[int, int] = {}  # where in the list each number that is taken goes
-    for place in sorted(range(len(cards)), key=lambda place: not cards[place].suit):
-        free = fitting[cards[place]]
-        while free and free[0] in places:
-            free.popleft()
-        if not free:
-            raise BlackjackError(f"--cards: the shoe has no more {words[place]}: add decks with -d")
-        places[free[0]] = place
-    return sorted(places, key=places.__getitem__)
+def keywords_for_dealt(options: Options) -> str:
+    """Write the keywords that give dealt() this run's rules and decks."""
+    given = [name for name in ("decks", "rules") if getattr(options, name)]
+    return "".join(f", {name}={getattr(options, name)!r}" for name in given)
 
 
-def read_top(options: Namespace, setup: Setup) -> list[int]:
-    """Return the numbers of the cards that `options` put on top of the shoe of `setup`."""
-    flag, text = ("--cards", options.cards) if options.order is None else ("--order", options.order)
-    words = (text or "").replace(",", " ").split()
-    if text is not None and not words:
-        raise BlackjackError(f"{flag}: the list is empty: name some cards, or leave it out")
-    try:
-        if setup.rules.endless:
-            return [read_number(word, 1, len(NUMBER_CARDS)) for word in words]
-        if options.cards:
-            return number_cards(words, setup.decks)
-        numbers = [read_number(word, 0, len(DECK) * setup.decks - 1) for word in words]
-    except argparse.ArgumentTypeError as fault:
-        raise BlackjackError(f"{flag}: {fault}") from None
-    for number, count in Counter(numbers).items():
-        if count > 1:
-            raise BlackjackError(f"--order: the shoe has one card numbered {number}: list it once")
-    return numbers
+# ==== Command line: running =======================================================================
 
 
-class StackedShoe(Shoe):
-    """A shoe whose first cards have been chosen."""
-
-    def __init__(self, decks: int, points: int, seed: str, top: list[int], keep: bool) -> None:
-        """Put the numbers in `top` first; `keep` forbids a shuffle until they have been dealt."""
-        super().__init__(decks, points, seed)
-        self._top, self._keep = top, keep
-
-    def _random_order(self) -> list[int]:
-        """Shuffle as any shoe does, and the first time move the chosen cards to the top."""
-        if self._keep and self.shuffles == 1 and len(self.order) - len(self) < len(self._top):
-            raise BlackjackError("a shuffle would throw away undealt --cards: add decks with -d")
-        order = super()._random_order()
-        return order if self.shuffles else list(dict.fromkeys([*self._top, *order]))
-
-
-def new_shoe(options: Namespace, setup: Setup, seats: int) -> CardSource:
-    """Return the shoe for `seats` seats under `setup`, stacked as `options` ask."""
-    seed, top = f"{setup.seed}/0/shoe", read_top(options, setup)
-    if setup.rules.endless:
-        return EndlessShoe(seed, top)
-    if (needed := ceil(seats / SEATS_PER_DECK)) > setup.decks:
-        raise BlackjackError(f"{seats:,} seats need {needed:,} decks or more: use -d {needed}")
-    return StackedShoe(setup.decks, setup.rules.most_points(seats), seed, top, bool(options.cards))
-
-
-def start_recording(options: Namespace, seed: int) -> TextIO:
-    """Create the file that `options` name, and begin it with them and `seed`."""
+def start_recording(options: Options, seed: int, console: Console, path: str) -> None:
+    """Create the file for --record, and begin it with the options that repeat the run."""
     import shlex
 
-    words = ["--seats", *options.seats] if options.seats else []
-    for name in ("players", "decks", "rules", "funds", "bet", "games", "auto", "cards", "order"):
-        if value := getattr(options, name):
-            words += [f"--{name}", " ".join(str(value).split())]
-    line = printable(f"# args: {shlex.join([*words, '--seed', str(seed)])}")
+    words = []
+    for name, value in (vars(options) | {"seed": seed, "record": None}).items():
+        flag = "--" + name.replace("_", "-")
+        if value is True:
+            words.append(flag)
+        elif value is False:
+            words.append(f"--no-{name}")
+        elif isinstance(value, list):
+            words += [flag, *value]
+        elif value not in (None, "table"):
+            words += [flag, " ".join(str(value).split())]
+    line = printable(f"# args: {shlex.join(words)}")
     if len(line) > LONGEST_LINE:
         raise BlackjackError(f"--record: the options would take over {LONGEST_LINE:,} characters")
     try:
-        file = open(options.record, "x", encoding="utf-8", errors="replace", newline="\n")  # noqa: SIM115
+        open(path, "x").close()
     except OSError as error:
         raise BlackjackError(
             f"--record {options.record}: {error.strerror}: choose another"
         ) from None
-    print(line, file=file, flush=True)
-    return file
+    console.recording = path
+    console.record(line)
 
 
-def open_table(options: Namespace, setup: Setup, seats: dict[str, str], undo: ExitStack) -> Style:
-    """Set up a game of `seats` as `options` and `setup` describe, until `undo` closes."""
-    game = Game(setup.rules, new_shoe(options, setup, len(seats)), setup.fixed_bet)
-    watched = is_terminal(sys.stdin) and is_terminal(sys.stdout) and not options.auto
-    chosen = STYLES[options.style or ("table" if watched else "plain")]
-    game.observer = style = chosen(game, Console(options.strict), options)
-    style.take_over(undo)
-    undo.callback(PlayerFile.switch_to, None)
+def open_console(style: str, strict: bool, ctrl_c: CtrlC, undo: ExitStack) -> Console:
+    """Return the console for a style, and send what players print there until `undo` closes."""
+    out = sys.stderr if style == "json" else sys.stdout
+    redraws = style == "table" and obeys_escapes(out, undo)
+    console = Console(out, redraws, strict, ctrl_c)
+    undo.enter_context(redirect_stdout(console.tee))
+    if redraws and is_terminal(sys.stderr):
+        undo.enter_context(redirect_stderr(console.tee))
+    if style == "json" and is_own_process():  # a player may still print as Python exits
+        undo.callback(atexit.register, setattr, sys, "stdout", sys.stderr)
+    return console
+
+
+def new_players(kinds: Iterable[str], keywords: str, undo: ExitStack) -> list[Player]:
+    """Return a player of each kind. A person gets a placeholder, for open_table() to replace."""
+    workspaces = Workspaces()
+    undo.callback(workspaces.enter, workspaces.host)
+    bots = [Kind.named("auto" if kind == HUMAN else kind) for kind in kinds]
+    files = {kind.path: PlayerFile(kind.path, workspaces) for kind in bots}
+    return [kind.new_player(files[kind.path], keywords) for kind in bots]
+
+
+def open_table(
+    options: Options, rules: Rules, seats: dict[str, str], seed: int, ctrl_c: CtrlC, undo: ExitStack
+) -> Style:
+    """Set up the game that the options describe, until `undo` closes."""
+    is_watched = is_terminal(sys.stdin) and is_terminal(sys.stdout) and not options.auto
+    style_name = options.style or ("table" if is_watched else "plain")
+    console = open_console(style_name, bool(options.strict), ctrl_c, undo)
+    recording = options.record and os.path.abspath(options.record)  # players change the folder
+    cards, order = read_stack(options, rules)
     undo.callback(random.setstate, random.getstate())
-    random.seed(f"{setup.seed}/module")  # for the players that use it
-    funds, open_file = (options.funds or 100) if setup.rules.betting else 0, cache(PlayerFile)
-    for place, (name, kind) in enumerate(seats.items()):
-        if kind == HUMAN:
-            game.seats.append(HumanPlayer(style, name, funds).seat)
-        else:
-            player = Kind(kind, open_file).new_player(game.table, f"{setup.seed}/0/{place}")
-            game.seats.append(Seat(name, kind, player, funds))
-    if options.record is not None:
-        style.console.recording = undo.enter_context(start_recording(options, setup.seed))
-    options.games = options.auto or options.games or setup.rules.games
+    random.seed(f"{seed}/module")  # for the players that use it
+    game = Game(
+        new_players(seats.values(), keywords_for_dealt(options), undo),
+        rules=rules,
+        decks=options.decks,
+        funds=options.funds,
+        bet=options.bet,
+        seed=seed,
+        cards=cards,
+        order=order,
+    )
+    undo.callback(game.seats.clear)  # let go of the players, so that their files close
+    for seat, name in zip(game.seats, seats):
+        seat.name = name
+    kinds = dict(zip(game.seats, seats.values()))
+    at_table = style_name == "table"  # there the extras come unless they are turned off
+    summary_from = inf
+    if options.summary:
+        summary_from = 0
+    elif at_table and options.summary is None:
+        summary_from = 2
+    layout = Layout(
+        kinds=kinds,
+        people={seat: Review() for seat in game.seats if kinds[seat] == HUMAN},
+        games=options.auto or options.games or rules.games,
+        automatic=bool(options.auto),
+        show_shoe=bool(options.show_shoe),
+        coach=at_table if options.coach is None else options.coach,
+        summary_from=summary_from,
+    )
+    style = game.observer = STYLES[style_name](game, console, layout)
+    odds = at_table if options.odds is None else options.odds
+    for seat, review in layout.people.items():
+        seat.player = HumanPlayer(style, seat, odds, review if layout.coach else None)
+    if recording:
+        start_recording(options, seed, console, recording)
     return style
 
 
-def play(style: Style) -> int:
-    """Play the game that `style` shows until the run ends, and return the exit status."""
-    game, games = style.game, style.options.games
-    try:
-        game.play(lambda: game.number < games if games else ask_another_game(style))
-    except (Quit, EndOfInput, KeyboardInterrupt) as ending:
-        failed = game.cards_out and isinstance(ending, EndOfInput)
-        game.abandon()
-        if failed or isinstance(ending, KeyboardInterrupt):
-            style.close()
-            raise
-    style.close()
-    style.console.out.flush()
-    style.console.finish()
-    return 0
+def usable_cores() -> int:
+    """Return how many cores this process may use, which can be fewer than the machine has."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
-class CtrlC:
-    """Raises KeyboardInterrupt as Python does, but takes presses in quick succession as one."""
-
-    def __init__(self) -> None:
-        """Take the place of Python's own handler, and of no other."""
-        self.pressed = 0.0  # when it was last pressed, if ever
-        self.raises = True  # whether a press raises, or is only noted
-        if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-            with suppress(ValueError):  # only the main thread has signals
-                signal.signal(signal.SIGINT, self)
-
-    def __call__(self, *signal_and_frame: object) -> None:
-        """Hear a press; `signal_and_frame` do not matter."""
-        if not self.pressed or time.monotonic() - self.pressed > 1:
-            self.pressed = time.monotonic()
-            if self.raises:
-                raise KeyboardInterrupt
-
-    def retire(self) -> None:
-        """Give way to Python's handler, unless the next of several presses may be on its way."""
-        if not self.pressed and signal.getsignal(signal.SIGINT) is self:
-            signal.signal(signal.SIGINT, signal.default_int_handler)
-
-
-def compare(options: Namespace, setup: Setup, seats: dict[str, str], ctrl_c: CtrlC) -> int:
-    """Report on `seats` under `setup` as `options` ask, or until `ctrl_c`; return the status."""
-    shoe = "" if setup.rules.endless else f", {counted(setup.decks, 'deck')}"
-    setting = f"{options.rules} rules{shoe}"
-    measure: Measure
+def compare(options: Options, rules: Rules, seats: dict[str, str], seed: int, ctrl_c: CtrlC) -> int:
+    """Measure the seats, or do so until Ctrl-C, and print the report. Return the exit status."""
+    jobs = options.jobs or usable_cores()
+    tasks = []
+    for kind in dict.fromkeys(seats.values()):  # seats of one kind have the same figures
+        task = Task(
+            Kind.named(kind),
+            rules,
+            options.decks,
+            options.bet,
+            seed,
+            games=options.simulate,
+            coach=options.coach,
+            chart=options.chart,
+            keywords=keywords_for_dealt(options),
+        )
+        tasks += in_shares(task, jobs)
+    comparison = Comparison(tasks, jobs)
+    progress = Progress(comparison)
+    ctrl_c.held = True
+    findings = comparison.run(lambda: ctrl_c.pressed, progress.show)
+    ctrl_c.held = False
+    progress.write("")
+    for name, kind in seats.items():
+        if kind in findings.faults:
+            to_stderr(f"{name} is out: {findings.faults[kind]}")
+    form: type[Report] = ChartReport
     if options.simulate:
-        measure = Simulation(setup, options.simulate)
-        report = partial(simulation_report, setting=setting)
+        form = SimulationReport
     elif options.exact:
-        measure, report = ExactReturn(setup), partial(exact_report, setting=setting)
-    else:
-        measure, report = Chart(setup), partial(charts_report, rules=setup.rules)
-    kinds = map(Kind, dict.fromkeys(seats.values()))  # seats of one kind have the same figures
-    runner, progress = Runner(measure, kinds, options.jobs or os.cpu_count() or 1), Progress()
-    ctrl_c.raises = False
-    runner.run(progress.show, stop=lambda: ctrl_c.pressed)
-    ctrl_c.raises = True
-    progress.erase()
-    found = runner.rows()
-    rows = [{"name": name, "kind": kind, **found[kind]} for name, kind in seats.items()]
-    ranked, out = [row for row in rows if "out" not in row], [row for row in rows if "out" in row]
-    for row in out:
-        to_stderr(f"{row['name']} is out: {row['out']}")
-    if options.style == "json":
-        print(comparison_json(rows, setup.seed if options.simulate else None))
-    elif ranked:
-        print(*report(ranked), sep="\n")
-        if out:
-            print("Out:", printable(", ".join(f"{row['name']} ({row['kind']})" for row in out)))
-    return 130 if ctrl_c.pressed else 2 if out else 0
+        form = ExactReport
+    report = form(seats, findings, task, options.rules or USUAL_RULES)
+    write = {"json": report.json, "csv": report.csv}.get(options.style, report.text)
+    sys.stdout.write(write())
+    ctrl_c.check()
+    return 2 if findings.faults else 0
 
 
-def comparison_json(rows: list[Row], seed: int | None) -> str:
-    """Write `rows` as JSON, after the verdict if they are from a simulation with a `seed`."""
-    best = [row["name"] for row in rows if not row.get("beaten", True)]
-    head = {"games": max(map(games_in, rows)), "seed": seed, "best": best}
-    seats = [
-        {key: round(v, 6) if type(v) is float else v for key, v in row.items() if key != "beaten"}
-        for row in rows
-    ]
-    return to_json(**({} if seed is None else head), seats=seats)
+def check_rules(rules: Rules) -> None:
+    """Try a house rule before anything is dealt, so that no player is blamed for its mistake."""
+    try:
+        terms_of(rules)
+        rules.is_blackjack(BEST_TOTAL)
+    except BlackjackError:
+        raise
+    except Exception as error:
+        from traceback import extract_tb
+
+        frames = extract_tb(error.__traceback__)
+        frame = [frame for frame in frames if hasattr(rules, frame.name) or frame is frames[0]][-1]
+        raise BlackjackError(f"{frame.filename}, line {frame.lineno}: {cause_of(error)}") from error
 
 
-def prepare(words: Sequence[str], undo: ExitStack) -> tuple[Callable[[], int], int]:
-    """Return the run that `words` ask for, set up until `undo` closes, and any seed it picked."""
-    ctrl_c = CtrlC()
-    undo.callback(ctrl_c.retire)
-    options = Parser().read(words)
-    seats = read_seats(options)
-    refuse_ignored(options, people=HUMAN in seats.values())
-    needs_seed = options.seed is None and not (options.exact or options.chart)
-    picked = (
-        Random().randrange(1, 10**9) if needs_seed and not (options.cards or options.order) else 0
-    )
-    setup = Setup(RULES[options.rules], options.decks or 1, options.seed or picked, options.bet)
-    if is_comparison(options):
-        return partial(compare, options, setup, seats, ctrl_c), picked
-    return partial(play, open_table(options, setup, seats, undo)), picked
+def is_own_process() -> bool:
+    """Say whether Python was started for this program, and not for a notebook or a debugger."""
+    is_ours = IS_SCRIPT or os.path.basename(sys.argv[0]) in ("blackjack", "blackjack.exe")
+    flags = sys.orig_argv[1 : -len(sys.argv)]  # all that came before the program's name
+    has_same_options = sys.orig_argv[len(flags) + 2 :] == sys.argv[1:]
+    return is_ours and has_same_options and all(flag.startswith("-") for flag in flags)
 
 
-def prepare_streams() -> None:
-    """Make the standard streams UTF-8, and make them wait when a pipe is full or empty."""
-    sys.stdin, sys.stderr = sys.stdin or io.StringIO(), sys.stderr or io.StringIO()  # if closed
+def steady_sets() -> None:
+    """Start again if need be, since Python fixes the order of a set of strings as it starts."""
+    environment = os.environ | STEADY_SETS
+    if environment == os.environ:
+        return
+    command = [sys.executable, *sys.orig_argv[1:]]
+    if sys.platform == "win32":  # which cannot put one program in the place of another
+        import subprocess
+
+        signal.signal(signal.SIGINT, ignore)
+        sys.exit(subprocess.call(command, env=environment))
+    os.execve(sys.executable, command, environment)
+
+
+def prepare_streams(undo: ExitStack) -> None:
+    """Make the standard streams UTF-8 and, until `undo` closes, make their pipes wait."""
+    if sys.stdout is None:
+        raise OSError(errno.EBADF, "stdout is closed")
     if isinstance(sys.stdin, io.TextIOWrapper):
         with suppress(io.UnsupportedOperation):  # a stream that has been read stays as it is
             sys.stdin.reconfigure(encoding="utf-8-sig", errors="surrogateescape", newline=None)
     write_utf8(sys.stdout)
     write_utf8(sys.stderr)
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        with suppress(AttributeError, OSError, ValueError):  # not every stream has a device
-            os.set_blocking(stream.fileno(), True)  # type: ignore[attr-defined, unused-ignore]
+    for descriptor in (0, 1, 2):
+        with suppress(OSError):
+            if sys.platform != "win32" and not os.get_blocking(descriptor):
+                os.set_blocking(descriptor, True)
+                undo.callback(os.set_blocking, descriptor, False)
+    undo.callback(sys.stdout.flush)
 
 
-def give_up(stream: TextIO) -> None:
-    """Send the rest of `stream` nowhere, so that the flush at Python's exit cannot fail again."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+def listen_for_ctrl_c(undo: ExitStack) -> CtrlC:
+    """Take the place of Python's own handler. After a press it stays, since more may follow."""
+    ctrl_c = CtrlC()
+
+    def give_way() -> None:
+        """Put Python's handler back."""
+        if not ctrl_c.pressed:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        with suppress(ValueError):  # only the main thread has signals
+            signal.signal(signal.SIGINT, ctrl_c.hear)
+            undo.callback(give_way)
+    return ctrl_c
 
 
-def to_stderr(message: object) -> None:
-    """Write `message`, unless it is empty, on stderr, if that can be done."""
-    try:
-        if str(message):
-            print(f"blackjack: {printable(str(message))}", file=sys.stderr, flush=True)
-    except OSError:
-        give_up(sys.stderr)
+def to_stderr(message: str) -> None:
+    """Write a message on stderr, if that can be done."""
+    with suppress(OSError):
+        print(f"blackjack: {printable(message)}", file=sys.stderr, flush=True)
+
+
+def prepare_run(options: Options, undo: ExitStack) -> tuple[Callable[[], int], int]:
+    """Check the options and set up what they ask for. Return the run, and its seed."""
+    ctrl_c = listen_for_ctrl_c(undo)
+    rules = RULES[options.rules or USUAL_RULES]
+    check_rules(rules)
+    seats = read_seats(options)
+    refuse_ignored(options, rules, has_people=HUMAN in seats.values())
+    is_fixed = options.cards or options.order or options.exact or options.chart
+    seed = choose_seed(options.seed, must_repeat=bool(is_fixed))
+    if is_comparison(options):
+        return partial(compare, options, rules, seats, seed, ctrl_c), seed
+    if is_own_process() and set(seats.values()) - {HUMAN, *PLAYERS}:
+        steady_sets()
+    return partial(play, open_table(options, rules, seats, seed, ctrl_c, undo)), seed
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run with the arguments `argv`, or else those of the process, and return the exit status."""
-    prepare_streams()
-    if sys.stdout is None:
-        to_stderr("cannot write the output: stdout is closed")
-        return 1
-    status = picked_seed = 0
+    """Run with these arguments, or else with those of the process, and return the exit status."""
+    is_entry = sys.argv == ["-c", AS_ENTRY]
+    if is_entry or is_own_process():
+        gc.freeze()  # nothing so far is garbage, and a short run would feel the search for any
+    if is_entry:
+        serve()
+    sys.stdin = sys.stdin or io.StringIO()  # a stream that is closed is None
+    sys.stderr = sys.stderr or io.StringIO()
+    seed = 0
     try:
         with ExitStack() as undo:
-            undo.callback(sys.stdout.flush)
-            run, picked_seed = prepare(sys.argv[1:] if argv is None else argv, undo)
+            prepare_streams(undo)
+            options = Parser().read(sys.argv[1:] if argv is None else argv)
+            run, seed = prepare_run(options, undo)
             status = run()
-    except SystemExit:  # after --help or --version
-        pass
+    except SystemExit as ending:  # after --help or --version
+        status = int(ending.code or 0)
     except (BlackjackError, KeyboardInterrupt) as error:
-        to_stderr(error)
+        if str(error):
+            to_stderr(str(error))
         status = getattr(error, "status", 130)
     except OSError as error:
-        give_up(sys.stdout)
+        with suppress(OSError, AttributeError):
+            sys.stdout.close()  # or Python would try again at its exit
         if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows calls a broken pipe EINVAL
             to_stderr(f"cannot write the output: {error.strerror}")
         return 1
-    if picked_seed:
-        to_stderr(f"to repeat this run, add --seed {picked_seed}")
+    if seed and options.seed is None:  # the run was set up, and picked its seed at random
+        to_stderr(f"to repeat this run, add --seed {seed}")
     return status
 
 
 if __name__ == "__main__":
-    atexit.register(gc.freeze)  # nothing need be collected at exit, and a short run feels the wait
-    atexit.register(signal.signal, signal.SIGINT, signal.SIG_IGN)  # too late for a Ctrl-C
+    # Where a student's Pool starts its workers afresh, each runs this file again, as __mp_main__.
+    # It must find the file by its path, even after python -m, and offer it to the student's code.
+    globals()["__spec__"] = None
     sys.exit(main())
+elif __name__ == "__mp_main__":
+    sys.modules["blackjack"] = sys.modules[__name__]

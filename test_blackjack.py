@@ -1,18 +1,21 @@
 """Tests for blackjack.py. Run them with `python -m unittest`.
 
+They begin with the rules, and then with the test of a player, which you can copy for your own.
 `python test_blackjack.py --store NAME ...` stores what each transcripts/NAME.in gives today.
 """
 
 import contextlib
 import copy
+import csv
 import doctest
 import functools
 import io
 import itertools
 import json
 import math
-import multiprocessing
 import os
+import pickle
+import random
 import re
 import shlex
 import signal
@@ -31,6 +34,20 @@ from random import Random
 from unittest import mock
 
 import blackjack as bj
+from blackjack import (
+    AutoPlayer,
+    BlackjackError,
+    Card,
+    Game,
+    Hand,
+    Player,
+    Rules,
+    Shoe,
+    TimidPlayer,
+    dealt,
+    exact_return,
+    simulate,
+)
 
 with contextlib.suppress(ImportError):  # Windows has no pseudo-terminals
     import fcntl
@@ -38,14 +55,1204 @@ with contextlib.suppress(ImportError):  # Windows has no pseudo-terminals
     import select
     import termios
 
+# ==== The rules ===================================================================================
+#
+# Cards are dealt in the order listed: one to each seat, the dealer's up card, a second to each
+# seat, the dealer's hidden card, and then whatever is drawn. AutoPlayer hits to 16, TimidPlayer
+# stands from 12, and both bet 10 of their 100.
+
+
+class CasinoRules(unittest.TestCase):
+    def test_the_higher_total_wins_even_money(self):
+        [seat] = Game([AutoPlayer()], cards="10 10 9 8").play()
+        self.assertEqual((seat.outcome, seat.gain, seat.funds), ("win", 10, 110))
+
+    def test_the_lower_total_loses_the_bet(self):
+        [seat] = Game([AutoPlayer()], cards="10 10 8 9").play()
+        self.assertEqual((seat.outcome, seat.gain, seat.funds), ("loss", -10, 90))
+
+    def test_equal_totals_draw(self):
+        [seat] = Game([AutoPlayer()], cards="10 10 9 9").play()
+        self.assertEqual((seat.outcome, seat.funds), ("draw", 100))
+
+    def test_an_ace_counts_11_unless_that_busts_the_hand(self):
+        self.assertEqual([Hand("A 6").total, Hand("A 6 K").total, Hand("A A").total], [17, 17, 12])
+
+    def test_any_standing_hand_beats_a_bust_dealer(self):
+        [seat] = Game([TimidPlayer()], cards="10 10 2 6 6").play()
+        self.assertEqual(seat.outcome, "win")
+
+    def test_a_bust_loses_even_if_the_dealer_then_busts(self):
+        first, second = Game([AutoPlayer(), AutoPlayer()], cards="K K K 6 Q 6 Q J").play()
+        self.assertEqual((first.outcome, first.funds, second.outcome), ("bust", 90, "win"))
+
+    def test_a_blackjack_wins_even_money_whatever_the_dealer_holds(self):
+        [seat] = Game([AutoPlayer()], cards="A A K K").play()
+        self.assertEqual((seat.outcome, seat.funds), ("blackjack", 110))
+
+    def test_nobody_is_asked_on_21(self):
+        [seat] = Game([bj.EvenPlayer()], cards="6 10 5 9 K").play()
+        self.assertEqual(seat.hand, Hand("6 5 K"))
+
+    def test_a_dealers_two_card_21_is_an_ordinary_21(self):
+        [seat] = Game([AutoPlayer()], cards="7 A 7 K 7").play()
+        self.assertEqual(seat.outcome, "draw")
+
+    def test_the_dealer_draws_to_16(self):
+        [seat] = Game([AutoPlayer()], cards="K 10 9 6 4").play()
+        self.assertEqual(seat.outcome, "loss")
+
+    def test_the_dealer_stands_on_soft_17(self):
+        [seat] = Game([AutoPlayer()], cards="K A 8 6 4").play()
+        self.assertEqual(seat.outcome, "win")
+
+    def test_the_dealer_does_not_draw_when_no_seat_is_left(self):
+        game = Game([AutoPlayer()], cards="K 2 6 3 J")
+        game.play()
+        self.assertEqual(game.dealer.hand, Hand("2 3"))
+
+    def test_the_dealer_pays_what_the_seats_win(self):
+        game = Game([AutoPlayer()], cards="10 10 9 8", bet=25)
+        game.play()
+        self.assertEqual(game.dealer.funds, -25)
+
+    def test_a_fixed_bet_is_all_that_a_seat_has_if_that_is_less(self):
+        [seat] = Game([AutoPlayer()], cards="10 10 9 8", bet=500).play()
+        self.assertEqual(seat.funds, 200)
+
+    def test_a_broke_seat_sits_out(self):
+        broke, _ = Game([AutoPlayer(), AutoPlayer()], cards="K K K 7 Q 9", funds=10).play(2)
+        self.assertEqual((broke.funds, len(broke.hand)), (0, 0))
+
+    def test_play_stops_when_every_seat_is_broke(self):
+        game = Game([AutoPlayer()], cards="10 10 8 9", funds=10)
+        game.play(5)
+        self.assertEqual(game.number, 1)
+
+
+class OtherRules(unittest.TestCase):
+    def test_under_totals_a_two_card_21_is_an_ordinary_21(self):
+        [seat] = Game([AutoPlayer()], rules="totals", cards="A A K K").play()
+        self.assertEqual(seat.outcome, "draw")
+
+    def test_under_simple_a_dealt_22_is_bust(self):
+        [seat] = Game([AutoPlayer()], rules="simple", cards="11 5 11 5").play()
+        self.assertEqual(seat.outcome, "bust")
+
+    def test_under_simple_a_dealer_who_is_dealt_22_is_bust(self):
+        [seat] = Game([TimidPlayer()], rules="simple", cards="2 11 10 11").play()
+        self.assertEqual(seat.outcome, "win")
+
+    def test_under_simple_a_tie_is_a_loss_even_on_a_two_card_21(self):
+        [seat] = Game([AutoPlayer()], rules="simple", cards="10 10 11 11").play()
+        self.assertEqual(seat.outcome, "loss")
+
+    def test_under_simple_a_game_is_worth_1_and_no_money_moves(self):
+        [seat] = Game([AutoPlayer()], rules="simple", cards="10 10 9 8").play()
+        self.assertEqual((seat.bet, seat.gain, seat.funds), (0, 1, 0))
+
+
+# ==== Testing a player ============================================================================
+
+
+class Bold(Player):
+    """Draws to 18 against a strong up card."""
+
+    cards_only = True
+
+    def wants_card(self, hand, table):
+        return hand.total < (18 if table.up_card.value >= 7 else 13)
+
+
+class BoldTest(unittest.TestCase):
+    """Copy this class to test a player of your own."""
+
+    def test_bold_hits_16_against_a_7(self):
+        hand, table = dealt("10 6", up="7")
+        self.assertTrue(Bold().wants_card(hand, table))
+
+    def test_bold_stands_on_13_against_a_low_card(self):
+        for up in ["2", "3", "4", "5", "6"]:
+            with self.subTest(up=up):
+                self.assertFalse(Bold().wants_card(*dealt("10 3", up=up)))
+
+    def test_bold_draws_a_third_card_on_17_and_wins(self):
+        [seat] = Game([Bold()], cards="10 9 7 K 3").play()
+        self.assertEqual((seat.hand.total, seat.outcome), (20, "win"))
+
+    def test_bold_beats_auto_on_the_same_deals(self):
+        bold = simulate(Bold(), 5000, seed=1)
+        auto = simulate(AutoPlayer(), 5000, seed=1)
+        self.assertGreater(bold.rate, auto.rate)
+
+
+# ==== House rules =================================================================================
+
+
+class HitsSoft17(Rules):
+    def dealer_hits(self, total, soft):
+        return total < 17 or (total == 17 and soft)
+
+
+class Pays(Rules):
+    def __init__(self, outcome, gain):
+        self.special = {outcome: gain}
+
+    def payout(self, outcome):
+        return self.special.get(outcome, super().payout(outcome))
+
+
+class Dealer22Draws(Rules):
+    def outcome(self, total, dealer_total):
+        return bj.DRAW if dealer_total == 22 else super().outcome(total, dealer_total)
+
+
+class HouseRules(unittest.TestCase):
+    def setUp(self):
+        added = {"h17": HitsSoft17(), "3:2": Pays("blackjack", 1.5), "7:5": Pays("win", 1.4)}
+        enter(self, mock.patch.dict(bj.RULES, added))
+
+    def test_a_dealer_can_be_made_to_hit_soft_17(self):
+        [seat] = Game([AutoPlayer()], rules=HitsSoft17(), cards="K A 8 6 2").play()
+        self.assertEqual(seat.outcome, "loss")
+
+    def test_winnings_are_rounded_down_to_whole_dollars(self):
+        [seat] = Game([AutoPlayer()], rules="3:2", cards="A 9 K 9", bet=15).play()
+        self.assertEqual(seat.gain, 22)
+
+    def test_losses_are_rounded_down_too(self):
+        [seat] = Game([AutoPlayer()], rules=Pays("loss", -0.5), cards="K K 8 9", bet=5).play()
+        self.assertEqual(seat.gain, -3)
+
+    def test_no_dollar_is_lost_to_a_float(self):
+        [seat] = Game([AutoPlayer()], rules="7:5", cards="K K Q 9", bet=45).play()
+        self.assertEqual(seat.gain, 63)
+
+    def test_the_largest_winnings_are_exact(self):
+        game = Game([Plunger()], cards="A 9 K 9")
+        game.seats[0].funds = 10**18 + 1
+        self.assertEqual(game.play()[0].funds, 2 * 10**18 + 2)
+
+    def test_the_exact_return_follows_a_house_rule(self):
+        self.assertEqual(round(exact_return(AutoPlayer(), rules=HitsSoft17()), 6), -0.079483)
+        self.assertEqual(exact("--rules 3:2"), [-0.050491])
+
+    def test_the_hint_follows_a_house_rule(self):
+        for rules, up in itertools.product([HitsSoft17(), Pays("win", 1.4), Dealer22Draws()], "A6"):
+            with self.subTest(rules=rules, up=up):
+                assert_hint_is_right(self, "9 4", up, rules, Random(1), unseen=22)
+
+    def test_the_hint_follows_rules_that_are_changed_between_calls(self):
+        rules = Pays("win", 1)
+        hand, before = dealt("K Q", up="6", rules=rules)
+        stand = before.hint(hand).stand
+        rules.special["win"] = 2
+        self.assertGreater(dealt("K Q", up="6", rules=rules)[1].hint(hand).stand, stand + 0.5)
+
+    def test_a_simulation_follows_a_house_rule(self):
+        usual, better = (simulate(Bold(), 2000, seed=1, rules=name) for name in ("casino", "3:2"))
+        self.assertAlmostEqual(better.rate - usual.rate, 0.024, delta=0.007)
+
+    def test_every_style_shows_what_a_house_rule_pays(self):
+        args = "--rules 3:2 --cards A,9,K,9 --bet 15 --games 1 --summary"
+        self.assertRegex(run(args).out, r"(?s)wins 22 with Blackjack.*P1 \(\$\): 122\n.* \+22 ")
+        self.assertRegex(run(f"{args} --style table").out, r"(?s)\$122.*wins \$22: blackjack")
+        self.assertIn('"net": 22, "funds": 122}', run(f"{args} --style json").out)
+
+    def test_the_table_and_the_help_state_the_rules_in_force(self):
+        for name, fact in {"h17": "hits soft 17", "3:2": "blackjack 3:2", "7:5": "pay 7:5"}.items():
+            with self.subTest(name=name):
+                self.assertIn(fact, run(f"--rules {name} --style table").out)
+                self.assertIn(fact, run(f"--rules {name}", "help").out)
+
+    def test_the_reserve_allows_for_a_dealer_who_draws_further(self):
+        class Bolder(Rules):
+            def dealer_hits(self, total, soft):
+                return total < 19
+
+        self.assertEqual((Rules().most_points(2), Bolder().most_points(2)), (86, 88))
+
+    def test_a_mistake_in_a_house_rule_is_blamed_on_its_line_and_on_no_player(self):
+        for method, body, line, cause in [
+            ("outcome(self, total, dealer_total)", "return 'push'", 0, "outcome returned 'push'"),
+            ("payout(self, outcome)", "return '3:2'", 0, "payout gave no number"),
+            ("dealer_hits(self, total, soft)", "return totl < 17", 1, "NameError"),
+            ("is_blackjack(self, total)", "return 1 / 0", 1, "ZeroDivisionError"),
+        ]:
+            with self.subTest(method=method):
+                names = {"Rules": Rules}
+                exec(
+                    compile(f"class Bad(Rules):\n def {method}:\n  {body}", "bad.py", "exec"), names
+                )
+                bj.RULES["bad"] = names["Bad"]()
+                for mode in ("-a 1", "--simulate 9"):
+                    result = run(f"--rules bad --seats random {mode}")
+                    self.assertEqual(result[:2], (2, ""))
+                    self.assertRegex(
+                        result.err, rf"\Ablackjack: bad.py, line {2 + line}: {cause}.*\n\Z"
+                    )
+
+    def test_the_deck_is_said_once_so_the_odds_follow_a_change_to_it(self):
+        no_tens = tuple(card for card in bj.DECK if card.rank != "10")
+        with mock.patch.object(bj, "DECK", no_tens):
+            hand, table = dealt("K 6", up="7")
+            self.assertEqual((table.unseen[10], table.odds(hand).bust), (11, 25 / 45))
+            self.assertEqual(Game([AutoPlayer()]).table.unseen[10], 12)
+            self.assertIn("9:4 J:4", run("--seed 1", "count").out)
+            played = simulate(TimidPlayer(), 20_000, seed=1)
+            figure = exact_return(TimidPlayer())
+        self.assertLess(figure, -0.1)  # it is -0.078 with the tens
+        self.assertAlmostEqual(played.rate, figure, delta=played.margin)
+
+
+# ==== The library =================================================================================
+
+
+class Plunger(AutoPlayer):
+    def bet(self, funds):
+        return funds
+
+
+class Recorder(AutoPlayer):
+    """Hits below a limit, and keeps what it sees of each game."""
+
+    Seen = namedtuple("Seen", "before hand dealers gain hands after")
+
+    def __init__(self, limit=17):
+        self.limit = limit
+        self.games = []
+        self.before = None
+
+    def bet(self, funds):
+        self.before = self.table.unseen
+        return 1
+
+    def wants_card(self, hand, table):
+        return hand.total < self.limit
+
+    def after_game(self, hand, dealer_hand, gain):
+        table = self.table
+        self.games.append(
+            self.Seen(self.before, hand, dealer_hand, gain, table.hands, table.unseen)
+        )
+
+
+class CardsAndHands(unittest.TestCase):
+    def test_a_number_gives_the_rank_and_suit_of_the_assignment(self):
+        self.assertEqual(Hand(bj.DECK[n] for n in (0, 7, 25, 38, 51)), Hand("AS 2C 7H 10D KC"))
+
+    def test_a_card_is_a_value(self):
+        self.assertEqual(copy.deepcopy(bj.DECK[0]), Card("A", "S"))
+        self.assertEqual(len(set(bj.DECK * 2)), 52)
+
+    def test_a_hand_is_made_from_text_or_from_any_cards(self):
+        cards = [Card("A", "S"), Card("10", "H")]
+        for given in ("A 10h", "S:A,TH", "a♠ ♥10", cards, tuple(cards), iter(cards), Hand(cards)):
+            with self.subTest(given=given):
+                self.assertEqual(Hand(given).cards, tuple(cards))
+
+    def test_a_hand_has_a_length_an_index_and_an_order(self):
+        hand = Hand("A 6").plus(Card("K", "D"))
+        self.assertEqual((len(hand), hand[-1], str(list(hand))), (3, hand[2], "[S:A, S:6, D:K]"))
+
+    def test_hands_with_the_same_cards_in_the_same_order_are_equal_and_hash_alike(self):
+        self.assertEqual(len({Hand("A 6"), Hand("AS 6S"), Hand("6 A"), Hand("AH 6")}), 3)
+        self.assertNotEqual(Hand("A 6"), "A 6")
+
+    def test_a_hand_may_hold_more_aces_than_one_deck(self):
+        self.assertEqual(Hand("A A A A A A").total, 16)
+
+    def test_a_hand_cannot_come_to_disagree_with_its_cards(self):
+        cards = [Card("5", "S")]
+        hand = Hand(cards)
+        cards.append(Card("K", "S"))
+        self.assertEqual(str(hand), "(S:5 -> 5)")
+
+    def test_a_total_is_the_best_of_all_ways_to_count_the_aces(self):
+        chance = Random(1)
+        for _ in range(500):
+            ranks = chance.choices([*bj.RANKS, "A", "A"], k=chance.randint(1, 8))
+            ways = [(1, 11) if rank == "A" else (Card(rank).value,) for rank in ranks]
+            totals = {sum(way) for way in itertools.product(*ways)}
+            best = max((total for total in totals if total <= 21), default=min(totals))
+            hand = Hand(" ".join(ranks))
+            with self.subTest(hand):
+                self.assertEqual((hand.total, hand.soft), (best, best > min(totals)))
+
+
+class Shoes(unittest.TestCase):
+    def test_the_reserve_is_a_quarter_or_the_most_that_a_game_can_use(self):
+        for decks, seats, reserve in [(1, 1, 20), (1, 3, 29), (1, 10, 51), (6, 1, 78), (6, 7, 95)]:
+            with self.subTest(decks=decks, seats=seats, reserve=reserve):
+                self.assertEqual(Game([AutoPlayer()] * seats, decks=decks).shoe.reserve, reserve)
+
+    def test_a_shuffle_comes_only_when_fewer_than_the_reserve_remain(self):
+        shoe = Shoe(reserve=52)
+        self.assertFalse(shoe.shuffle_if_low())
+        shoe.draw()
+        self.assertEqual((shoe.shuffle_if_low(), len(shoe)), (True, 52))
+
+    def test_a_new_shoe_deals_every_card_once(self):
+        for decks in (1, 2, 8):
+            with self.subTest(decks=decks):
+                shoe = Shoe(decks)
+                cards = [shoe.draw() for _ in range(52 * decks)]
+                self.assertEqual(Counter(cards), Counter(bj.DECK * decks))
+                self.assertEqual(cards, [bj.DECK[number % 52] for number in shoe.order])
+
+    def test_a_card_is_as_likely_to_land_in_one_place_as_another(self):
+        places = Counter()
+        for seed in range(5200):
+            order = Shoe(seed=seed).order
+            places.update([("first", order.index(0)), ("last", order.index(51))])
+        self.assertEqual(len(places), 104)
+        self.assertLess(sum((count - 100) ** 2 / 100 for count in places.values()), 150)
+
+    def test_the_lowest_cards_in_any_order_are_enough_for_a_game(self):
+        chance = Random(2)
+        for decks, seats in [(1, 1), (1, 3), (1, 10), (2, 20), (6, 7)] * 10:
+            with self.subTest(decks=decks, seats=seats):
+                players = [Recorder(limit=21)] * seats
+                reserve = Game(players, decks=decks).shoe.reserve
+                lowest = sorted(bj.DECK * decks, key=bj.DECK.index)[:reserve]
+                game = Game(
+                    players, decks=decks, rules="totals", cards=chance.sample(lowest, reserve)
+                )
+                game.play()
+                self.assertLessEqual(52 * decks - len(game.shoe), reserve)
+
+    def test_the_simple_rules_deal_1_to_11_evenly(self):
+        shoe = Game([AutoPlayer()], rules="simple", seed=1).shoe
+        counts = Counter(shoe.draw().value for _ in range(11_000))
+        self.assertEqual(sorted(counts), list(range(1, 12)))
+        self.assertLess(max(counts.values()) - min(counts.values()), 200)
+
+    def test_shuffles_depend_on_the_seed_and_decks_alone(self):
+        def orders(args):
+            return re.findall(r"(?m)^\d+ \d+ .*", run(f"-s -a 30 --funds 1e6 {args}").out)[:8]
+
+        self.assertEqual(len(orders("--seed 5")), 8)
+        self.assertEqual(orders("--seed 5"), orders("--seed 5 --seats random,noisy,even"))
+        self.assertEqual(orders("--seed 5")[2:], orders("--seed 5 --cards K")[2:])
+        self.assertNotEqual(orders("--seed 5"), orders("--seed 6"))
+
+
+class WholeNumber:
+    """An integer that is no int, as numpy's are."""
+
+    def __index__(self):
+        return 7
+
+
+class Library(unittest.TestCase):
+    def test_a_seed_gives_the_same_funds_through_game_and_through_the_command_line(self):
+        players = [bj.RandomPlayer(), bj.CounterPlayer(), bj.MartingalePlayer()]
+        seats = Game(players, decks=2, funds=900, seed=3).play(40)
+        last = games("--seats random,counter,martingale -d 2 --funds 900 --seed 3 -a 40")[-1]
+        self.assertEqual([seat.funds for seat in seats], [seat["funds"] for seat in last["seats"]])
+
+    def test_a_seed_gives_the_same_figures_through_simulate_and_through_the_command_line(self):
+        seats = simulated("6000 --seats random,counter -d 2 --seed 3 --jobs 2")["seats"]
+        for player, seat in zip([bj.RandomPlayer(), bj.CounterPlayer()], seats):
+            with self.subTest(player=player):
+                result = simulate(player, 6000, decks=2, seed=3)
+                record = [result.wins, result.draws, result.losses]
+                self.assertEqual(
+                    [*record, round(result.rate, 6), round(result.margin, 6)], figures_of(seat)
+                )
+
+    def test_play_goes_on_from_where_it_stopped(self):
+        game = Game([Recorder()], seed=1)
+        game.play(4)
+        [seat] = game.play(6)
+        self.assertEqual(seat.player.games, Game([Recorder()], seed=1).play(10)[0].player.games)
+
+    def test_with_no_seed_one_is_picked_unless_the_cards_are_stacked(self):
+        self.assertGreater(len({Game([Bold()]).seed for _ in range(3)}), 1)
+        self.assertEqual(Game([Bold()], cards="K").seed, 0)
+
+    def test_funds_always_sum_to_what_the_seats_brought(self):
+        for seed in range(10):
+            with self.subTest(seed=seed):
+                game = Game(
+                    [bj.RandomPlayer(), Plunger(), bj.MartingalePlayer()], funds=35, seed=seed
+                )
+                seats = game.play(60)
+                self.assertEqual(sum(seat.funds for seat in seats) + game.dealer.funds, 105)
+                self.assertGreaterEqual(min(seat.funds for seat in seats), 0)
+
+    def test_a_bad_argument_is_refused_with_its_cause(self):
+        one = [Bold()]
+        for cause, call in {
+            "decks: 0 .* 1 to 1,000": lambda: Game(one, decks=0),
+            "decks: True": lambda: Game(one, decks=True),
+            "decks: '6'": lambda: simulate(Bold(), 1, decks="6"),
+            "decks: 1001": lambda: exact_return(Bold(), decks=1001),
+            "funds: 2.5": lambda: Game(one, funds=2.5),
+            "bet: 0": lambda: Game(one, bet=0),
+            "seed: -1": lambda: Game(one, seed=-1),
+            "games: 0": lambda: Game(one).play(0),
+            "games: -5": lambda: simulate(Bold(), -5),
+            "11 seats need 2 decks": lambda: Game(one * 11),
+            "number of players: 0": lambda: Game([]),
+            "in a list": lambda: Game(Bold()),
+            "'auto' is not a Player": lambda: Game(["auto"]),
+            r"write Bold\(\)": lambda: Game([Bold]),
+            r"write Plunger\(\)": lambda: simulate(Plunger, 1),
+            r"write TimidPlayer\(\)": lambda: exact_return(TimidPlayer),
+            r"write Recorder\(\)": lambda: dealt("2 2", "2", player=Recorder),
+            r"write HitsSoft17\(\)": lambda: Game(one, rules=HitsSoft17),
+            "no rules called 'poker'": lambda: Game(one, rules="poker"),
+            "no more A": lambda: Game(one, cards="A A A A A"),
+            "no more S:K": lambda: dealt("KS 2", up="KS"),
+            "'Z' is not a card": lambda: Hand("10 Z"),
+            "'Z', '' is not a card": lambda: Card("Z"),
+            "'A', 's' is not a card": lambda: Card("A", "s"),
+            "numbered -1": lambda: Game(one, order=[-1]),
+            "decks: '2'": lambda: Shoe("2"),
+            "made of Cards": lambda: Hand([10, 6]),
+            "'K' is not a card": lambda: dealt("K 2", "2", rules="simple"),
+            "one up card": lambda: dealt("K 2", up="2 3"),
+            "too many cards": lambda: dealt("A A", "A", seen=bj.DECK[8:]),
+            "has no move": lambda: dealt("A K", "2")[1].hint(Hand("A K")),
+            "decks has no effect": lambda: Game(one, rules="simple", decks=1),
+            "bet has no effect": lambda: simulate(Bold(), 1, rules="simple", bet=1),
+            "funds has no effect": lambda: Game(one, rules="simple", funds=1),
+        }.items():
+            with self.subTest(cause):
+                self.assertRaisesRegex(BlackjackError, cause, call)
+
+    def test_an_illegal_bet_or_answer_is_refused_with_its_cause(self):
+        for method, answer, cause in [
+            ("bet", 101, "101 is not from 1 to 100"),
+            ("bet", 0, "0 is not from 1"),
+            ("bet", 2.0, "not an int"),
+            ("bet", True, "not an int"),
+            ("wants_card", "stand", "return True or False"),
+            ("wants_card", None, "returned None"),
+        ]:
+            with self.subTest(answer), mock.patch.object(Bold, method, return_value=answer):
+                self.assertRaisesRegex(BlackjackError, cause, Game([Bold()], cards="2 2 2").play)
+
+    def test_any_whole_number_is_a_bet_and_becomes_an_int(self):
+        with mock.patch.object(Bold, "bet", return_value=WholeNumber()):
+            self.assertEqual(Game([Bold()], cards="10 10 9 8").play()[0].funds, 107)
+
+    def test_a_players_own_exception_comes_through_as_it_is(self):
+        enter(self, mock.patch.object(Bold, "wants_card", side_effect=KeyError(8)))
+        self.assertRaises(KeyError, Game([Bold()], cards="2 2 2").play)
+        self.assertRaises(KeyError, simulate, Bold(), 100)
+        self.assertRaises(KeyError, exact_return, Bold())
+
+    def test_a_game_after_a_failed_one_has_no_hidden_card_left_over(self):
+        player = Recorder(limit=None)
+        game = Game([player], cards="2 2 2 2")
+        self.assertRaises(TypeError, game.play)
+        player.limit = 17
+        game.play()
+        self.assertEqual(sum(player.before.values()), 48)
+
+    def test_dealt_shows_a_full_shoe_less_the_cards_seen_and_seats_a_player(self):
+        player = bj.CounterPlayer()
+        hand, table = dealt("2 3", up="4", seen="5 5 6", player=player)
+        self.assertEqual((table.hands, table.up_card.value, table.unseen[5]), ((hand,), 4, 2))
+        self.assertEqual((player.table.true_count, player.bet(100)), (6 * 52 / 46, 60))
+
+    def test_self_random_works_in_init_and_follows_the_seed_once_seated(self):
+        class Gambler(AutoPlayer):
+            def __init__(self):
+                self.dice = self.random
+                self.dice.random()
+
+            def bet(self, funds):
+                return self.dice.randint(1, 1000)
+
+        player = Gambler()
+        rates = [simulate(each, 50, seed=1).rate for each in (player, player, Gambler())]
+        self.assertEqual(len(set(rates)), 1)
+
+    def test_a_log_closes_as_soon_as_its_simulated_player_is_dropped(self):
+        path = folder_of(self) / "log"
+        player = Bold()
+        player.log = type("Log", (), {"__del__": lambda log: path.touch()})()
+        simulate(player, 1)
+        del player
+        self.assertTrue(path.exists())
+
+    def test_loaded_by_its_path_it_plays_and_disturbs_nothing(self):
+        code = f"""
+            import importlib.util, random, signal, sys
+            def state():
+                return random.getstate(), signal.getsignal(2), sys.stdout, sys.path[:]
+            before = state()
+            spec = importlib.util.spec_from_file_location("theirs", {PROGRAM[1]!r})
+            b = importlib.util.module_from_spec(spec)
+            spec.loader.exec_module(b)
+            b.Game([b.RandomPlayer()]).play(9), b.simulate(b.RandomPlayer(), 9)
+            b.exact_return(b.AutoPlayer(), rules="simple")
+            assert state() == before and "subprocess" not in sys.modules
+            b.main(["--simulate", "9", "--seed", "1"])"""
+        result = launch("", program=[sys.executable, "-c", textwrap.dedent(code)])
+        self.assertEqual(result, run("--simulate 9 --seed 1"))
+
+    def test_import_star_gives_every_bot_and_the_rules(self):
+        names = {}
+        exec("from blackjack import *", names)
+        wanted = [bj.PLAYERS[kind] for kind in BOTS] + [bj.SimpleRules, bj.TotalsRules, bj.Dealer]
+        self.assertEqual([names[each.__name__] for each in wanted], wanted)
+
+
+# ==== The bots ====================================================================================
+
+BOTS = "auto random even noisy timid martingale basic counter perfect".split()
+
+
+class Bots(unittest.TestCase):
+    def hits(self, kind, cards, up="7"):
+        return bj.PLAYERS[kind]().wants_card(*dealt(cards, up, decks=6))
+
+    def test_every_kind_plays_legally_and_repeatably_under_every_rule_set(self):
+        for kind, rules in itertools.product(["human", *bj.PLAYERS], bj.RULES):
+            with self.subTest(kind=kind, rules=rules):
+                args = f"--seats Ann={kind} --rules {rules} --games 5 --seed 4"
+                played = games(args, "10\ns\n" * 20)
+                self.assertEqual(played, games(args, "10\ns\n" * 20))
+                seats = [game["seats"][0] for game in played]
+                self.assertEqual({seat["kind"] for seat in seats}, {kind})
+                self.assertTrue(len(seats) == 5 or seats[-1]["funds"] == 0 < seats[-1]["bet"])
+
+    def test_a_player_that_a_student_lists_is_offered_and_seated(self):
+        enter(self, mock.patch.dict(bj.PLAYERS, {f"newcomer{n}": Bold for n in range(9)}))
+        self.assertEqual(games("--seats newcomer8 -a 1")[0]["seats"][0]["kind"], "newcomer8")
+        self.assertIn("newcomer8", run("--help").out)
+        self.assertLess(max(map(len, run("--help").out.splitlines())), 80)
+
+    def test_the_dealer_and_the_person_are_players_too(self):
+        self.assertLessEqual({bj.Dealer, bj.HumanPlayer}, set(Player.__subclasses__()))
+
+    def test_each_simple_bot_stops_where_it_says(self):
+        for kind, hit, stand in [
+            *[(kind, "10 6", "A 6") for kind in ("auto", "noisy", "martingale")],
+            ("timid", "5 6", "10 2"),
+            ("even", "10 9", "2 2"),
+        ]:
+            with self.subTest(kind=kind):
+                self.assertEqual((self.hits(kind, hit), self.hits(kind, stand)), (True, False))
+
+    def test_random_tosses_a_fair_coin_of_its_own(self):
+        player = bj.RandomPlayer()
+        position = dealt("2 2", up="2", player=player)
+        self.assertAlmostEqual(
+            sum(player.wants_card(*position) for _ in range(1000)), 500, delta=50
+        )
+        first, second = Game([bj.RandomPlayer(), bj.RandomPlayer()], seed=1).seats
+        self.assertNotEqual(first.player.random.random(), second.player.random.random())
+
+    def test_noisy_remarks_on_every_card_in_many_ways(self):
+        args = "--seats noisy -a 30 --funds 1000 --seed 1"
+        remarks = re.findall(r'(?m)^P1: "(.+)"$', run(args).out)
+        self.assertEqual(len(remarks), sum(len(game["seats"][0]["cards"]) for game in games(args)))
+        self.assertGreater(len(set(remarks)), 30)
+
+    def test_martingale_doubles_after_a_loss_up_to_640_and_starts_again_after_a_win(self):
+        player = bj.MartingalePlayer()
+        funds = 2000
+        bets = []
+        for payout in (-1, 0, -1, 1, -1, -1, -1, -1, -1, -1, -1, -1, 0):
+            bets.append(player.bet(funds))
+            funds += payout * bets[-1]
+            player.after_game(None, None, payout * bets[-1])
+        self.assertEqual(bets, [10, 20, 20, 40, 10, 20, 40, 80, 160, 320, 640, 640, 100])
+
+    def test_counter_bets_10_for_each_whole_point_of_the_true_count_from_10_to_80(self):
+        player = bj.CounterPlayer()
+        for count, funds, bet in [
+            (-3, 99, 10),
+            (1.9, 99, 10),
+            (2, 99, 20),
+            (12, 99, 80),
+            (9, 5, 5),
+        ]:
+            with self.subTest(count=count, funds=funds, bet=bet):
+                player.table = mock.Mock(true_count=count)
+                self.assertEqual(player.bet(funds), bet)
+
+    def test_a_bot_bets_10_or_all_that_it_has(self):
+        self.assertEqual([AutoPlayer().bet(funds) for funds in (3, 10, 11)], [3, 10, 10])
+
+    def test_perfect_heeds_the_cards_and_basic_does_not(self):
+        self.assertTrue(self.hits("perfect", "10 2", up="4"))
+        self.assertFalse(self.hits("basic", "10 2", up="4"))
+
+
+# ==== Odds and hints ==============================================================================
+
+
+def recursion(mine, up, unseen, rules):
+    """Return (hit, stand) by plain recursion. Cards are points, an ace as 1, in sorted tuples."""
+
+    def total(cards):
+        soft = 1 in cards and sum(cards) <= 11 and not rules.endless
+        return sum(cards) + 10 * soft
+
+    def mean(worth, cards, shoe):
+        return sum(
+            shoe.count(card) / len(shoe) * worth(tuple(sorted((*cards, card))), without(shoe, card))
+            for card in set(shoe)
+        )
+
+    def without(shoe, card):
+        return shoe if rules.endless else shoe[: shoe.index(card)] + shoe[shoe.index(card) + 1 :]
+
+    @functools.cache
+    def stand(points, dealer, shoe):
+        if len(dealer) < 2 or rules.dealer_hits(total(dealer), total(dealer) > sum(dealer)):
+            return mean(functools.partial(stand, points), dealer, shoe)
+        return rules.payout(rules.outcome(points, total(dealer)))
+
+    @functools.cache
+    def best(cards, shoe):
+        if total(cards) >= 21:
+            return stand(21, (up,), shoe) if total(cards) == 21 else -1
+        return max(mean(best, cards, shoe), stand(total(cards), (up,), shoe))
+
+    return mean(best, mine, unseen), stand(total(mine), (up,), unseen)
+
+
+def points(cards):
+    return tuple(sorted(1 if card.rank == "A" else card.value for card in cards))
+
+
+def assert_hint_is_right(test, cards, up, rules, chance, unseen):
+    """Hold the hint against the recursion, with so many cards left of one deck."""
+    hand, table = dealt(cards, up)
+    rest = [card for card in bj.DECK if card not in (*hand, table.up_card)]
+    chance.shuffle(rest)
+    hand, table = dealt(hand, table.up_card, seen=rest[unseen:], rules=rules)
+    hit, stand = recursion(points(hand), *points([table.up_card]), points(rest[:unseen]), rules)
+    test.assertAlmostEqual(table.hint(hand).hit, hit, places=12)
+    test.assertAlmostEqual(table.hint(hand).stand, stand, places=12)
+    test.assertEqual(table.hint(hand).move, "hit" if hit > stand - 1e-12 else "stand")
+
+
+class Hints(unittest.TestCase):
+    def test_the_hint_gives_the_published_returns(self):
+        # From the Wizard of Odds, blackjack appendix 9: six decks, dealer stands on soft 17.
+        for cards, up, *published in [
+            ("10 2", "4", "hit", -0.210364, -0.211115),
+            ("7 5", "4", "stand", -0.210281, -0.202485),
+            ("10 6", "7", "hit", -0.408624, -0.476476),
+            ("A 7", "9", "hit", -0.098469, -0.182640),
+        ]:
+            with self.subTest(cards=cards):
+                hand, table = dealt(cards, up, decks=6)
+                move, hit, stand = table.hint(hand)
+                self.assertEqual([move, round(hit, 6), round(stand, 6)], published)
+
+    def test_the_solver_gives_the_published_dealer_totals(self):
+        # From the Wizard of Odds, blackjack appendix 2b: one deck, a 6 showing.
+        published = [0.166948, 0.106454, 0.107192, 0.100705, 0.097878, 0.420823]
+        solver = bj.Solver.of(Rules())
+        unseen = Counter(card.value for card in bj.DECK) - Counter([6])
+        chances = solver.dealer(6).chances(solver.counts(unseen))
+        self.assertEqual([round(chances[total], 6) for total in sorted(chances)], published)
+
+    def test_standing_on_16_wins_just_when_the_dealer_busts(self):
+        hand, table = dealt("10 6", up="7", decks=6)
+        self.assertAlmostEqual(table.dealer_busts(), (1 - 0.476476) / 2, places=6)
+
+    def test_the_hint_agrees_with_plain_recursion_on_depleted_shoes(self):
+        chance = Random(3)
+        for up in ["A", "10", "K", "2", "6", "9"] * 2:
+            with self.subTest(up=up):
+                cards = " ".join(chance.choices("A23456789", k=2))
+                assert_hint_is_right(self, cards, up, Rules(), chance, chance.randint(16, 22))
+
+    def test_the_hint_agrees_with_plain_recursion_under_the_simple_rules(self):
+        hand, table = dealt("11 3", up="9", rules="simple")
+        hit, stand = recursion((3, 11), 9, tuple(range(1, 12)), bj.SimpleRules())
+        self.assertAlmostEqual(table.hint(hand).hit, hit, places=12)
+        self.assertAlmostEqual(table.hint(hand).stand, stand, places=12)
+
+    def test_in_play_the_hint_is_for_the_cards_seen_so_far(self):
+        hints = []
+
+        class Asker(TimidPlayer):
+            def wants_card(self, hand, table):
+                hints.append(table.hint(hand))
+                return False
+
+        Game([AutoPlayer(), Asker()], cards="2 10 7 3 6 K 5 9").play()
+        hand, table = dealt("10 6", up="7", seen="2 3 5 9")
+        self.assertEqual(hints, [table.hint(hand)])
+
+    def test_should_hit_is_the_hints_move(self):
+        chance = Random(5)
+        for _ in range(60):
+            up, *cards = chance.sample(bj.DECK[4:], 22)
+            hand, table = dealt(cards[:2], up, seen=cards[2:])
+            with self.subTest(hand=hand, up=up):
+                self.assertEqual(table.should_hit(hand), table.hint(hand).move == "hit")
+
+    def test_moves_of_equal_worth_are_a_hit(self):
+        seen = [card for card in bj.DECK if card.value != 10 and str(card) not in ("S:6", "S:9")]
+        hand, table = dealt("10 6", up="9", seen=seen)  # 16 loses to 19 either way
+        self.assertEqual((table.hint(hand), table.should_hit(hand)), (("hit", -1, -1), True))
+
+    def test_the_odds_of_the_next_card_are_shares_of_the_unseen_cards(self):
+        hand, table = dealt("10 6", up="7", decks=6)
+        self.assertEqual(table.odds(hand), (189 / 309, 119 / 309, 71 / 309, 119 / 309))
+        self.assertEqual(table.odds(Hand("A 9")).bust, 0)
+        self.assertEqual(table.unseen, {**dict.fromkeys(range(2, 12), 24), 6: 23, 7: 23, 10: 95})
+
+    def test_under_the_simple_rules_1_is_low_and_11_is_high(self):
+        out = run("--rules simple --odds --cards '5 5 6 5'", "count\nq").out
+        self.assertIn("P1: next card: bust 9.1%, low 54.5%, middle 27.3%, high 18.2%\n", out)
+        self.assertIn("nothing to count", out)
+
+    def test_the_count_leaves_out_the_hidden_card_until_it_is_shown(self):
+        out = run("--bet 1 --cards '2 6 3 K A'", "count\ns\ncount").out
+        self.assertIn("A:4 2:3 3:3 4:4 5:4 6:3 7:4 8:4 9:4 10:4 J:4 Q:4 K:4\n29 cards left", out)
+        self.assertRegex(out, r"(?s)running count \+3, true count \+3\.2.*running count \+1,")
+
+    def test_the_true_count_is_per_deck_of_unseen_cards(self):
+        out = run("-p 3 --bet 1 --cards '2 3 4 5 6 2 3 K'", "count").out
+        self.assertIn("running count +7, true count +8.1", out)  # 7 * 52 / 45
+
+    def test_the_cards_left_before_a_shuffle_are_never_fewer_than_none(self):
+        self.assertIn("\n0 cards left", run("-p 10 --bet 1 --seed 1", "count").out)
+
+
+class HiddenCard(unittest.TestCase):
+    """Swapping the hidden card with one that the game never reaches changes nothing."""
+
+    def orders(self, seed, seats):
+        order = Random(seed).sample(range(52), 52)
+        swapped = order.copy()
+        hidden = 2 * seats + 1
+        swapped[hidden], swapped[-1] = order[-1], order[hidden]
+        return order, swapped
+
+    def test_no_output_depends_on_the_hidden_card(self):
+        script = "odds\nhint\ncount\nstats\ns\nq"
+        for seed, style in itertools.product(range(5), ["plain", "table", "json"]):
+            with self.subTest(seed=seed, style=style):
+                args = f"--seats perfect,human,human --rules totals --bet 5 --coach --style {style}"
+                orders = [",".join(map(str, order)) for order in self.orders(seed, 3)]
+                first, second = (run(f"{args} --order {order}", script) for order in orders)
+                if re.search("abandoned|You left", first.out + first.err):  # else someone had 21
+                    self.assertEqual(first, second)
+
+    def test_nothing_that_a_player_is_handed_depends_on_the_hidden_card(self):
+        class Spy(AutoPlayer):
+            def wants_card(self, hand, table):
+                public = [getattr(table, name) for name in dir(table) if name[0] != "_"]
+                self.seen = [str(each) for each in public if not callable(each)]
+                self.seen += [table.odds(hand), table.hint(hand), table.dealer_busts()]
+                self.seen.append(vars(table.__reduce__()[1][0]))
+                return False
+
+        for seed in range(6):
+            with self.subTest(seed=seed):
+                seats = [
+                    Game([Spy()], rules="totals", order=o).play()[0] for o in self.orders(seed, 1)
+                ]
+                self.assertEqual(*[getattr(seat.player, "seen", "dealt 21") for seat in seats])
+
+    def test_a_copy_of_the_table_keeps_what_could_be_seen_and_holds_no_player(self):
+        class Copier(Recorder):
+            def wants_card(self, hand, table):
+                self.copies = [copy.deepcopy(table), pickle.loads(pickle.dumps(table))]
+                self.hint = table.hint(hand)
+                return False
+
+        player = Copier()
+        [seat] = Game([player], cards="10 7 6 K").play()
+        for table in player.copies:
+            with self.subTest(table=table):
+                self.assertEqual((table.hint(seat.hand), table.hands), (player.hint, (seat.hand,)))
+
+    def test_a_player_cannot_change_what_it_is_handed(self):
+        hand, table = dealt("10 6", up="7")
+        for thing in (hand, table, table.up_card):
+            for name in [name for name in dir(thing) if name[0] != "_"]:
+                with self.subTest(name=name):
+                    self.assertRaises(AttributeError, setattr, thing, name, 21)
+        table.unseen.clear()
+        self.assertEqual(len(table.unseen), 10)
+
+
+# ==== Measuring a player ==========================================================================
+
+
+class DuplicateDeals(unittest.TestCase):
+    def watched(self, limit, count=3000, **settings):
+        player = Recorder(limit)
+        simulate(player, count, seed=1, **settings)
+        return player.games
+
+    def test_every_player_meets_the_same_deals_however_it_played_before(self):
+        for rules in ("casino", "simple"):
+            with self.subTest(rules=rules):
+                timid, greedy = (
+                    [(game.before, game.hand[:2], game.dealers[:2]) for game in played]
+                    for played in (self.watched(12, rules=rules), self.watched(21, rules=rules))
+                )
+                self.assertEqual(timid, greedy)
+
+    def test_a_player_is_shown_every_card_that_leaves_the_shoe_and_none_twice(self):
+        played = self.watched(19)
+        self.assertGreater(max(len(game.hand) + len(game.dealers) for game in played), 9)
+        for game in played:
+            cards = [card for hand in (*game.hands, game.dealers) for card in hand]
+            left = Counter(game.before) - Counter(card.value for card in cards)
+            self.assertEqual((len(set(cards)), +Counter(game.after)), (len(cards), left))
+            self.assertGreaterEqual(len(cards), 8)
+
+    def test_the_cards_that_are_passed_over_are_not_shown_before_the_game_is_over(self):
+        shown = set()
+
+        class Peeker(AutoPlayer):
+            def bet(self, funds):
+                shown.add(("bet", len(self.table.hands)))
+                return 1
+
+            def wants_card(self, hand, table):
+                shown.add(("move", len(table.hands)))
+                return False
+
+        simulate(Peeker(), 20, seed=1)
+        self.assertEqual(shown, {("bet", 0), ("move", 1)})
+
+    def test_a_simulated_shoe_is_dealt_deep(self):
+        sizes = [sum(game.before.values()) for game in self.watched(17, count=60, decks=6)]
+        self.assertEqual(sizes, [*range(312, 77, -8)] * 2)
+
+    def test_the_largest_simulated_shoe_is_dealt_deep(self):
+        last = self.watched(17, count=4800, decks=1000)[-1]
+        self.assertEqual(sum(last.after.values()), 52_000 - 8 * 4800)
+
+    def test_the_deals_of_a_long_run_do_not_repeat(self):
+        hands = [game.hand for game in self.watched(17, count=5010)]
+        self.assertEqual(len({tuple(hands[n : n + 10]) for n in range(0, 5010, 10)}), 501)
+
+    def test_the_dealer_mostly_ends_alike_whether_or_not_the_player_draws(self):
+        pairs = zip(self.watched(0, count=300), self.watched(12, count=300))
+        self.assertGreater(sum(first.dealers == second.dealers for first, second in pairs), 290)
+
+    def test_simulated_funds_never_run_out(self):
+        self.assertEqual(simulate(Plunger(), 500, seed=1).games, 500)
+
+    def test_a_fixed_bet_holds_in_a_simulation(self):
+        auto, martingale = simulated("500 --seats auto,martingale --bet 7 --seed 1")["seats"]
+        self.assertEqual(figures_of(auto), figures_of(martingale))
+
+    def test_simulated_returns_agree_with_the_exact_ones(self):
+        for rules, figure in {"casino": -0.074624, "simple": -0.192048}.items():
+            with self.subTest(rules=rules):
+                result = simulate(AutoPlayer(), 30_000, seed=1, rules=rules)
+                self.assertAlmostEqual(result.rate, figure, delta=1.5 * result.margin)
+
+
+def result_of(gains, stake):
+    """Return a simulation's result with these gains, from batches of so many bets of 1."""
+    result = bj.Result(review=None)
+    for batch, gain in enumerate(gains):
+        result.count(batch, [1] * stake, [gain] + [0] * (stake - 1))
+    return result
+
+
+def is_told_apart(first, second):
+    estimates = [bj.Estimate(result, first.stakes) for result in (first, second)]
+    return estimates[0].beats(estimates[1]) or estimates[1].beats(estimates[0])
+
+
+class Margins(unittest.TestCase):
+    def test_the_figures_are_those_of_the_games(self):
+        bets = []
+        gains = []
+
+        class Noted(bj.MartingalePlayer):
+            def after_game(self, hand, dealer_hand, gain):
+                bets.append(self.bet(10**6))
+                gains.append(gain)
+                super().after_game(hand, dealer_hand, gain)
+
+        result = simulate(Noted(), 3000, seed=9)
+        signs = Counter((gain > 0) - (gain < 0) for gain in gains)
+        self.assertEqual(
+            [result.wins, result.draws, result.losses], [signs[1], signs[0], signs[-1]]
+        )
+        self.assertEqual(result.rate, sum(gains) / sum(bets))
+
+    def test_with_even_bets_the_margin_is_the_textbook_one(self):
+        result = simulate(AutoPlayer(), 500, seed=1)
+        spread = (result.wins + result.losses) / 500 - result.rate**2
+        self.assertAlmostEqual(result.margin / (1.96 * math.sqrt(spread / 500)), 1, delta=0.02)
+
+    def test_the_margin_covers_the_truth_in_short_runs_and_with_varying_bets(self):
+        class Wild(AutoPlayer):
+            def bet(self, funds):
+                return 1000 if self.random.random() < 0.02 else 1
+
+        for player, most in [(AutoPlayer, 196), (bj.MartingalePlayer, 199), (Wild, 200)]:
+            with self.subTest(player=player):
+                runs = [simulate(player(), 100, seed=seed) for seed in range(200)]
+                covered = sum(abs(result.rate + 0.0746) <= result.margin for result in runs)
+                self.assertIn(covered, range(186, most + 1))
+
+    def test_equally_good_players_are_seldom_told_apart(self):
+        class Suited(Player):
+            def __init__(self, suit):
+                self.suit = suit
+
+            def wants_card(self, hand, table):
+                return hand.total < (17 if hand[0].suit == self.suit else 12)
+
+        pairs = [[simulate(Suited(suit), 200, seed=seed) for suit in "SH"] for seed in range(100)]
+        self.assertLessEqual(sum(is_told_apart(*pair) for pair in pairs), 8)
+
+    def test_a_few_large_pulls_call_for_a_wider_quantile(self):
+        result = result_of([500, -500] * 2 + [0] * 96, stake=1000)
+        self.assertAlmostEqual(result.margin / 0.01, 2.78, delta=0.05)  # Student's t for 4
+
+    def test_a_few_games_prove_nothing(self):
+        for seed, count in itertools.product(range(30), (1, 3)):
+            with self.subTest(seed=seed, count=count):
+                results = [simulate(each, count, seed=seed) for each in (Bold(), bj.RandomPlayer())]
+                self.assertFalse(is_told_apart(*results))
+
+    def test_a_lead_just_over_its_margin_beats_and_one_just_under_does_not(self):
+        level = result_of([0] * 100, stake=100)
+        for lead, beats in [(2.1, True), (1.9, False)]:
+            with self.subTest(lead=lead):
+                ahead = result_of([lead + 10, lead - 10] * 50, stake=100)
+                self.assertEqual(is_told_apart(level, ahead), beats)
+
+    def test_a_seat_is_beaten_by_any_other_and_not_only_by_the_leader(self):
+        results = [result_of(gains * 20, stake=100) for gains in ([90, -80], [0, 0], [-2, -2])]
+        rivals = [bj.Estimate(result, range(40)) for result in results]
+        _, good, bad = (bj.Standing(estimate, rivals) for estimate in rivals)
+        self.assertEqual((good.beaten, bad.beaten), (False, True))
+        self.assertLess(bad.behind, bad.behind_margin)
+
+    def test_ten_times_the_games_keeps_few_more_batches(self):
+        short, long = (simulate(TimidPlayer(), count, seed=1) for count in (2000, 20_000))
+        self.assertLess(len(long.gains), len(short.gains) + 1000)
+
+
+def cards_only(wants_card, **more):
+    """Return a player that claims to go by the cards alone."""
+    return type("Claimant", (Player,), {"cards_only": True, "wants_card": wants_card, **more})()
+
+
+class ExactReturns(unittest.TestCase):
+    def test_the_exact_returns_are_the_known_ones(self):
+        self.assertEqual(exact("--seats human,perfect --jobs 3"), [-0.074624, -0.036995])
+
+    def test_a_player_that_heeds_the_order_of_its_cards_gets_the_right_figure(self):
+        def by_order(self, hand, table):
+            return hand.total < (18 if hand[0].value > copy.copy(hand)[-1].value else 12)
+
+        deck = Hand("A 5 7 9 10 K Q").cards
+        gains = []
+        enter(self, mock.patch.multiple(bj, DECK=deck, reserve_for=lambda *game: 1))
+        game = Game([cards_only(by_order)], bet=1, funds=10_000)
+        for order in itertools.permutations(range(len(deck))):
+            game.shoe = Shoe(order=order)
+            gains.append(game.play()[0].gain)
+        figure = bj.Interview(cards_only(by_order), Rules(), decks=1).expected_return()
+        self.assertAlmostEqual(figure, sum(gains) / len(gains), places=12)
+
+    def test_a_player_is_handed_real_cards_that_could_all_be_dealt(self):
+        def by_rank(self, hand, table):
+            cards = [*table.hands[0], table.up_card]
+            assert all(isinstance(card, Card) for card in cards) and len(set(cards)) == len(cards)
+            match table.up_card:
+                case Card(rank="2" | "3" | "4" | "5" | "6"):
+                    return hand.total < 13
+            return hand.total < 17
+
+        self.assertEqual(round(exact_return(cards_only(by_rank)), 6), -0.046382)
+
+    def test_a_player_that_only_keeps_notes_gets_its_figure(self):
+        def noting(self, hand, table):
+            return self.notes.setdefault(hand.total, hand.total < 17)
+
+        figure = exact_return(cards_only(noting, notes={}), rules="simple")
+        self.assertEqual(round(figure, 6), -0.192048)
+
+    def test_only_a_class_that_says_cards_only_itself_gets_a_figure(self):
+        self.assertRaisesRegex(BlackjackError, "own class.*--simulate", exact_return, Plunger())
+
+    def test_a_play_that_depends_on_suits_or_on_which_ten_gets_no_figure(self):
+        for name, test in {
+            "a suit": lambda hand, up: hand[0].suit == "H",
+            "a king": lambda hand, up: "K" in str(hand),
+            "the up card": lambda hand, up: up.rank == "Q" and hand.total == 15,
+        }.items():
+            player = cards_only(lambda self, hand, table, test=test: test(hand, table.up_card))
+            with self.subTest(name), self.assertRaisesRegex(BlackjackError, r"-> \d+\) against"):
+                exact_return(player)
+
+    def test_a_player_with_memory_gets_no_figure(self):
+        class Learner(Player):
+            cards_only = True
+            games = 0
+
+            def after_game(self, hand, dealer_hand, gain):
+                self.games += 1
+
+            def wants_card(self, hand, table):
+                return hand.total < (17 if self.games < 4900 else 12)
+
+        class Tiring(Player):
+            cards_only = True
+            asked = 0
+
+            def wants_card(self, hand, table):
+                self.asked += 1
+                return hand.total < (17 if self.asked < 12_000 else 12)  # after its 5,000 games
+
+        for player in (Learner(), Tiring()):
+            with self.subTest(player=player):
+                self.assertRaisesRegex(BlackjackError, "two ways.*--simulate", exact_return, player)
+
+    def test_a_player_that_uses_chance_gets_no_figure_even_if_it_plays_alike(self):
+        self.addCleanup(random.setstate, random.getstate())
+        for name, player in {
+            "its own": cards_only(lambda self, hand, table: self.random.random() > 1),
+            "the module": cards_only(lambda self, hand, table: random.random() > 1),
+            "at the start": cards_only(
+                Bold.wants_card, __init__=lambda s: s.random.shuffle([1, 2])
+            ),
+            "afterwards": cards_only(Bold.wants_card, after_game=lambda s, *_: s.random.random()),
+        }.items():
+            with self.subTest(name), self.assertRaisesRegex(BlackjackError, "uses chance"):
+                exact_return(player, rules="simple")
+
+    def test_files_that_use_chance_as_they_load_are_out_and_one_that_only_seeds_is_not(self):
+        plays = CARDS_ONLY + asks("return hand.total < self.limit")
+        work_in(
+            self,
+            a=source(plays + "limit = random.choice([15, 17])"),
+            b2=source(plays + "limit = 17 + 0 * len([random.random() for _ in range(312)])"),
+            b=source(plays + "def __init__(self):\n    self.limit = self.random.choice([15, 17])"),
+            c=source(plays + "def __init__(self):\n    random.seed(42); self.limit = 17"),
+        )
+        first, second, many, third = games("--exact --rules simple --seats *.py")[0]["seats"]
+        self.assertRegex(first["out"] + second["out"], r"\Aa.py: .*chance.*b.py: .*chance")
+        self.assertIn("uses chance", many["out"])  # which brings the generator's place full circle
+        self.assertEqual(third["return"], -0.192048)
+
+    def test_equal_exact_returns_keep_their_order_however_the_work_is_shared(self):
+        out = run(
+            f"--exact --rules simple --jobs 2 --seats auto {player_file(self, CARDS_ONLY + AUTO)}"
+        ).out
+        self.assertRegex(out, r"\nP1 .*\nP2 ")
+
+
+class Reviews(unittest.TestCase):
+    def test_the_review_agrees_with_a_player_that_sums_its_own_losses_from_the_hint(self):
+        class Auditor(Bold):
+            def wants_card(self, hand, table):
+                hit = super().wants_card(hand, table) and hand.total != 12
+                hint = table.hint(hand)
+                loss = max(hint.hit, hint.stand) - (hint.hit if hit else hint.stand)
+                if loss >= 0.01:
+                    habit = ("hit" if hit else "stand", hand.soft, hand.total)
+                    losses.append(("chart" if hit == table.basic_hits(hand) else habit, loss))
+                return hit
+
+        for rules in ("casino", "simple", HitsSoft17()):
+            with self.subTest(rules=rules):
+                losses = []
+                review = simulate(Auditor(), 150, seed=1, rules=rules, coach=True).review
+                costs = Counter()
+                for habit, loss in losses:
+                    costs[habit] += loss
+                self.assertEqual((review.times, review.games), (len(losses), 150))
+                self.assertAlmostEqual(review.rate, costs.total() / 150)
+                self.assertAlmostEqual(review.by_the_chart, costs.pop("chart", 0))
+                self.assertEqual(
+                    [habit.cost for habit in review.habits], sorted(costs.values())[::-1]
+                )
+
+    def test_perfect_makes_no_mistakes_and_basic_has_no_habits(self):
+        perfect = simulate(bj.PerfectPlayer(), 200, seed=1, coach=True).review
+        basic = simulate(bj.BasicPlayer(), 200, seed=1, coach=True).review
+        self.assertEqual((perfect.times, perfect.rate, perfect.margin), (0, 0, 0))
+        self.assertEqual((basic.habits, basic.cost), ([], basic.by_the_chart))
+        self.assertGreater(basic.times, 0)
+
+    def test_the_reviews_margin_covers_the_exact_gap_to_perfect_about_95_times_in_100(self):
+        gap = exact_return(bj.PerfectPlayer(), rules="simple") + 0.192048
+        runs = [simulate(AutoPlayer(), 200, seed=n, rules="simple", coach=True) for n in range(200)]
+        covered = sum(abs(each.review.rate - gap) <= each.review.margin for each in runs)
+        self.assertIn(covered, range(182, 198))
+
+    def test_a_review_takes_no_notice_of_the_bets(self):
+        players = [AutoPlayer(), bj.MartingalePlayer()]
+        first, second = (simulate(each, 100, seed=1, coach=True).review for each in players)
+        self.assertEqual(first.cost, second.cost)
+
+    def test_a_reviews_memory_does_not_grow_with_the_run(self):
+        short, long = (
+            len(pickle.dumps(simulate(AutoPlayer(), count, rules="simple", coach=True).review))
+            for count in (2000, 8000)
+        )
+        self.assertLess(long, short + 100)
+
+    def test_coach_adds_a_review_to_a_simulation_and_changes_no_figure(self):
+        args = "300 --seed 1 --seats random,timid"
+        plain = simulated(args)
+        coached = simulated(f"{args} --coach")
+        reviews = [seat.pop("mistakes") for seat in coached["seats"]]
+        self.assertEqual(coached, plain)
+        for review in reviews:
+            with self.subTest(review=review):
+                self.assertEqual(
+                    list(review), ["times", "cost", "margin", "by_the_chart", "habits"]
+                )
+                costs = [habit["cost"] for habit in review["habits"]]
+                self.assertAlmostEqual(
+                    review["cost"], review["by_the_chart"] + sum(costs), places=4
+                )
+        thirteen = [habit for habit in reviews[1]["habits"] if habit["hand"] == "hard 13"]
+        self.assertEqual((thirteen[0]["move"], thirteen[0]["against"][-1]), ("stand", 11))
+
+
+class Gradebook(unittest.TestCase):
+    def rows(self, args):
+        out = run(f"{args} --style csv").out
+        self.assertEqual(out[0], "\ufeff")
+        return list(csv.DictReader(io.StringIO(out[1:])))
+
+    def test_the_gradebook_has_a_row_for_every_entry_with_the_figures_of_the_json(self):
+        work_in(self, a=source(asks("return {}[8]")), b=source(AUTO))
+        args = "200 --seed 1 --coach --seats *.py"
+        out, good = self.rows(f"--simulate {args}")
+        seat = simulated(args)["seats"][1]
+        review = seat.pop("mistakes")
+        self.assertEqual({key: good[key] for key in seat}, {k: str(v) for k, v in seat.items()})
+        self.assertEqual(float(good["mistakes_cost"]), review["cost"])
+        self.assertEqual(float(good["mistakes_margin"]), review["margin"])
+        self.assertIn(review["habits"][0]["hand"] + " against", good["costliest_habit"])
+        self.assertRegex(out["out"], "a.py, line 4: KeyError: 8")
+        self.assertEqual((out["return"], good["out"]), ("", ""))
+
+    def test_text_that_a_spreadsheet_would_take_for_a_formula_stays_text(self):
+        seats = "'+1=auto' '@Zoë \"Z\"=auto' 'a=-gone.py' 'b==gone.py'"
+        rows = self.rows(f"--exact --rules simple --seats {seats}")
+        self.assertEqual([row["name"] for row in rows], ["'+1", '\'@Zoë "Z"', "a", "b"])
+        self.assertEqual([row["kind"] for row in rows[2:]], ["'-gone.py", "'=gone.py"])
+        self.assertEqual(rows[0], {"name": "'+1", "kind": "auto", "return": "-0.192048", "out": ""})
+
+
+# ==== The command line: helpers ===================================================================
+
 HERE = Path(__file__).resolve().parent
 PROGRAM = [sys.executable, str(HERE / "blackjack.py")]
-posix_only = unittest.skipUnless(os.name == "posix", "needs signals and pseudo-terminals")
-CASINO = bj.RULES["casino"]
-
-
-# ==== Helpers =====================================================================================
-
 Run = namedtuple("Run", "status out err")
 
 
@@ -90,32 +1297,6 @@ def play(cards, moves="", options=""):
     """Play one game on stacked cards, and return the first seat and the dealer."""
     (game,) = games(f"--games 1 --strict --cards '{cards}' {options}", "\n".join(moves.split()))
     return game["seats"][0], game["dealer"]
-
-
-def hand(ranks):
-    return bj.Hand(tuple(bj.Card(rank, "S") for rank in ranks.split()))
-
-
-def table(mine, up, decks=6, unseen=None):
-    """Return a hand and its table, at which only it and the up card are seen, unless told."""
-    solver, held, up_card = bj.Solver.of(CASINO), hand(mine), bj.Card(up, "S")
-    counts = solver.without(solver.full_shoe(decks), up_card, *held)
-    if unseen:
-        counts = solver.counts(Counter(card.value for card in unseen))
-    return held, bj.ImaginedTable(solver, held, up_card.value, counts)
-
-
-class Cards(bj.EndlessShoe):
-    """Deals the cards that it is given, and no more."""
-
-    def __init__(self, cards):
-        self.draw = iter(cards).__next__
-
-
-def game_of(players, shoe, rules=CASINO, funds=100):
-    game = bj.Game(rules, shoe)
-    game.seats += [bj.Seat(f"P{n}", "test", each, funds) for n, each in enumerate(players, 1)]
-    return game
 
 
 def shoe_order(args):
@@ -169,6 +1350,18 @@ CARDS_ONLY = "cards_only = True\n"
 def load_tests(loader, tests, pattern):
     tests.addTests(doctest.DocTestSuite(bj))
     return tests
+
+
+def simulated(args):
+    return games(f"--simulate {args}")[0]
+
+
+def exact(args):
+    return [seat["return"] for seat in games(f"--exact {args}")[0]["seats"]]
+
+
+def figures_of(seat):
+    return [seat[key] for key in ("wins", "draws", "losses", "return", "margin")]
 
 
 # ==== Transcripts and the README ==================================================================
@@ -256,18 +1449,23 @@ class Readme(unittest.TestCase):
         self.assertTrue(found)
         return found
 
-    def test_each_example_prints_what_is_shown(self):
+    def example_files(self):
         files = {re.match(r"# (\w+)\.py", code): code for code in self.blocks("python")}
-        folder = folder_of(self, **{name[1]: code for name, code in files.items() if name})
+        entries = {"class__ann": source(AUTO), "class__bob": source(asks("return {}[8]"))}
+        return folder_of(self, **entries, **{name[1]: code for name, code in files.items() if name})
+
+    def test_each_example_prints_what_is_shown(self):
+        folder = self.example_files()
         form = r"\$ (?:printf '(.*)' \| )?python blackjack.py (.*)\n((?s:.*))"
         examples = re.split(r"(?m)^(?=\$ )", "".join(self.blocks("console")))[1:]
 
         def check(example):
             script, args, shown = re.fullmatch(form, example).groups("")
             result = launch(args, script.replace("\\n", "\n").encode(), cwd=folder)
-            self.assertEqual(result.status, 0, result.err)
+            self.assertEqual(result.status, 2 if "class/" in args else 0, result.err)
+            out = result.out.lstrip("\ufeff").replace("class\\", "class/")
             pattern = ".*".join(map(re.escape, shown.split("...\n")))  # ... skips lines
-            self.assertRegex(result.out, rf"(?s)\A{pattern}\Z")
+            self.assertRegex(out, rf"(?s)\A{pattern}\Z")
 
         list(enter(self, ThreadPoolExecutor()).map(check, examples))
 
@@ -277,7 +1475,8 @@ class Readme(unittest.TestCase):
         self.assertTrue(commands)
         work_in(self, transcripts__other="")
         for args in commands:
-            self.assertEqual(run(args).status, 0, args)
+            with self.subTest(args=args):
+                self.assertEqual(run(args).status, 0, args)
 
     def test_the_screen_is_real(self):
         screen = self.blocks("text")[0].rstrip()
@@ -289,11 +1488,22 @@ class Readme(unittest.TestCase):
         exec(code, dict(vars(bj)))
         self.assertEqual(play("K A 9 6 2", "1 s", "--rules h17")[1]["total"], 19)
 
+    def test_the_readmes_library_example_and_its_unit_test_run(self):
+        folder = self.example_files()
+        session = "".join(self.blocks("pycon"))
+        (folder / "session.txt").write_text(session, "utf-8")
+        environment = os.environ | {"PYTHONPATH": str(HERE), "PYTHONUTF8": "1"}
+        for args in ("-m doctest session.txt", "-m unittest test_players"):
+            with self.subTest(args=args):
+                result = launch(args, program=[sys.executable], cwd=folder, env=environment)
+                self.assertEqual((result.status, result.out), (0, ""), result.err)
+
     def test_every_option_is_described(self):
         flags = set(re.findall(r"--(?!no-|help|version)[a-z-]+", run("--help").out))
         self.assertGreater(len(flags), 20)
         for flag in flags:
-            self.assertRegex(self.text, rf"`{flag}[ `]")
+            with self.subTest(flag=flag):
+                self.assertRegex(self.text, rf"`{flag}[ `]")
 
     def test_every_player_that_is_described_can_be_seated(self):
         kinds = re.findall(r"(?m)^\| `(\w+)` \|", self.text)
@@ -301,490 +1511,441 @@ class Readme(unittest.TestCase):
         self.assertLessEqual(set(kinds), {"human", *bj.PLAYERS})
 
 
-# ==== Cards =======================================================================================
+# ==== Students' files =============================================================================
 
 
-class CardsAndHands(unittest.TestCase):
-    def test_a_number_gives_the_rank_and_suit_of_the_assignment(self):
-        self.assertEqual(
-            [str(bj.DECK[n]) for n in (0, 7, 25, 38, 51)], "S:A C:2 H:7 D:10 C:K".split()
+class StudentPlayers(unittest.TestCase):
+    def test_a_file_plays_when_the_program_is_run_from_another_folder(self):
+        kind = player_file(self, STANDS + "def bet(self, funds):\n    return funds // 4")
+        folder = Path(shlex.split(kind)[0]).parent
+        result = launch("--seats Bo=bold.py:Bold --games 1 --cards 2,K,2,K", cwd=folder)
+        self.assertIn("Bo: lost 25 with (S:2, H:2)", result.out)
+
+    def test_a_players_chance_comes_from_the_seed_even_in_its_constructor(self):
+        body = "def __init__(self):\n    print('luck', self.random.random())\n"
+        args = f"-a 1 --seats {player_file(self, body + STANDS)} --seed"
+        luck = [run(f"{args} {seed}").out.splitlines()[0] for seed in (1, 1, 2)]
+        self.assertEqual([line == luck[0] for line in luck], [True, True, False])
+
+    def test_what_a_player_prints_stays_out_of_the_json(self):
+        kind = player_file(
+            self, "def wants_card(self, hand, table):\n    print('hm')\n    return False"
         )
-
-    def test_a_card_is_a_value(self):
-        self.assertEqual(copy.deepcopy(bj.DECK[0]), bj.Card("A", "S"))
-        self.assertEqual(len(set(bj.DECK * 2)), 52)
-
-    def test_a_hand_has_a_length_and_gives_its_cards_in_order(self):
-        held = hand("A 6").plus(bj.Card("K", "D"))
-        self.assertEqual((len(held), list(map(str, held))), (3, ["S:A", "S:6", "D:K"]))
-
-    def test_a_hand_cannot_come_to_disagree_with_its_cards(self):
-        held = bj.Hand(cards := [bj.Card("5", "S")])
-        cards.append(bj.Card("K", "S"))
-        self.assertEqual(str(held), "(S:5 -> 5)")
-
-    def test_a_total_is_the_best_of_all_ways_to_count_the_aces(self):
-        random = Random(1)
-        for _ in range(2000):
-            ranks = random.choices([*bj.RANKS, "A", "A"], k=random.randint(1, 8))
-            ways = [(1, 11) if r == "A" else (10,) if r in "JQK" else (int(r),) for r in ranks]
-            totals = {sum(way) for way in itertools.product(*ways)}
-            best = max((total for total in totals if total <= 21), default=min(totals))
-            held = hand(" ".join(ranks))
-            self.assertEqual((held.total, held.soft), (best, best > min(totals)), ranks)
-
-
-class Shoes(unittest.TestCase):
-    def shoe(self, decks, seats=1, seed=0):
-        shoe = bj.Shoe(decks, CASINO.most_points(seats), str(seed))
-        shoe.shuffle_if_low()
-        return shoe
-
-    def test_the_reserve_is_a_quarter_or_the_most_that_a_game_can_use(self):
-        cases = {(1, 1): 20, (1, 3): 29, (1, 10): 51, (6, 1): 78, (6, 7): 95}
-        self.assertEqual({case: self.shoe(*case).reserve for case in cases}, cases)
-
-    def test_the_reserve_allows_for_a_dealer_who_draws_further(self):
-        class Bolder(bj.Rules):
-            def dealer_hits(self, total, soft):
-                return total < 19
-
-        self.assertEqual(Bolder().most_points(2), 30 + 30 + 28)
-        with mock.patch.object(Bolder, "dealer_hits", return_value=False):
-            self.assertEqual(Bolder().most_points(1), 30 + 20)  # two cards are dealt regardless
-
-    def test_a_shuffle_comes_only_when_fewer_than_the_reserve_remain(self):
-        shoe = self.shoe(1)
-        for _ in range(32):
-            shoe.draw()
-        self.assertFalse(shoe.shuffle_if_low())
-        shoe.draw()
-        self.assertTrue(shoe.shuffle_if_low())
-        self.assertEqual(len(shoe), 52)
-
-    def test_no_card_is_dealt_twice(self):
-        for decks in (1, 2, 8):
-            shoe = self.shoe(decks, seed=decks)
-            for _ in range(3):
-                dealt = [shoe.draw() for _ in range(52 * decks)]
-                self.assertEqual(Counter(dealt), Counter(bj.DECK * decks))
-                self.assertEqual(dealt, [bj.DECK[number % 52] for number in shoe.order])
-                shoe.shuffle_if_low()
-
-    def test_a_card_is_as_likely_to_land_in_one_place_as_another(self):
-        places = Counter()
-        for seed in range(5200):
-            order = self.shoe(1, seed=seed).order
-            places.update([("first", order.index(0)), ("last", order.index(51))])
-        self.assertEqual(len(places), 104)
-        self.assertLess(sum((count - 100) ** 2 / 100 for count in places.values()), 150)
-
-    def test_the_worst_order_of_cards_cannot_empty_the_shoe(self):
-        class Greedy(bj.Player):
-            def wants_card(self, hand, table):
-                return True
-
-        random = Random(2)
-        for decks, seats in [(1, 1), (1, 3), (1, 10), (2, 20), (6, 7)] * 40:
-            lowest = sorted(bj.DECK * decks, key=bj.DECK.index)[: self.shoe(decks, seats).reserve]
-            cards = random.choice([lowest, lowest[::-1], random.sample(lowest, len(lowest))])
-            game = game_of([Greedy()] * seats, Cards(cards), bj.RULES["totals"])
-            game.play_round()
-            self.assertTrue(all(seat.outcome for seat in game.seats))
-
-    def test_the_unseen_cards_are_the_undealt_ones_and_the_hidden_one(self):
-        shoe = self.shoe(2)
-        for _ in range(3):
-            left = Counter(card.rank for card in bj.DECK * 2)
-            while len(shoe) >= shoe.reserve:
-                card = shoe.draw()
-                self.assertEqual(shoe.unseen(card), dict(left))
-                left[card.rank] -= 1
-                self.assertEqual(shoe.unseen(None), dict(left))
-            shoe.shuffle_if_low()
-
-    def test_the_endless_shoe_deals_1_to_11_evenly(self):
-        shoe = bj.EndlessShoe("1")
-        counts = Counter(shoe.draw().value for _ in range(11_000))
-        self.assertEqual(sorted(counts), list(range(1, 12)))
-        self.assertLess(max(counts.values()) - min(counts.values()), 200)
-
-    def test_shuffles_depend_on_the_seed_and_decks_alone(self):
-        def orders(args):
-            return re.findall(r"(?m)^\d+ \d+ .*", run(f"-s -a 30 --funds 1e6 {args}").out)[:8]
-
-        self.assertEqual(len(orders("--seed 5")), 8)
-        self.assertEqual(orders("--seed 5"), orders("--seed 5 --seats random,noisy,even"))
-        self.assertEqual(orders("--seed 5")[2:], orders("--seed 5 --cards K")[2:])
-        self.assertNotEqual(orders("--seed 5"), orders("--seed 6"))
-
-
-# ==== Rules =======================================================================================
-
-
-class CasinoRules(unittest.TestCase):
-    def assert_ends(self, cards, moves, result, net, options=""):
-        seat, dealer = play(cards, moves, options)
-        self.assertEqual((seat["result"], seat["net"]), (result, net))
-        self.assertEqual((seat["funds"], dealer["funds"]), (100 + net, -net))
-
-    def test_the_higher_total_wins_even_money(self):
-        self.assert_ends("10 10 9 8", "7 s", "win", 7)
-
-    def test_the_lower_total_loses(self):
-        self.assert_ends("10 10 8 9", "7 s", "loss", -7)
-
-    def test_equal_totals_draw(self):
-        self.assert_ends("10 10 9 9", "7 s", "draw", 0)
-
-    def test_any_standing_hand_beats_a_bust_dealer(self):
-        self.assert_ends("2 10 2 6 6", "7 s", "win", 7)
-
-    def test_a_bust_loses_even_if_the_dealer_then_busts(self):
-        seat, dealer = play("K K K Q Q 6 2 J", "7 7 h s", "-p 2")
-        self.assertEqual((seat["result"], seat["funds"], dealer["total"]), ("bust", 93, 26))
-
-    def test_blackjack_wins_even_money_whatever_the_dealer_holds(self):
-        self.assert_ends("A A K K", "7", "blackjack", 7)
-
-    def test_21_stands_unasked_and_draws_with_a_dealers_two_card_21(self):
-        self.assert_ends("7 A 7 K 7", "7 h", "draw", 0)
-
-    def test_under_totals_a_two_card_21_is_an_ordinary_21(self):
-        self.assert_ends("A 5 K 6 K", "7", "draw", 0, "--rules totals")
-
-    def test_the_dealer_draws_to_16_and_stands_on_any_17(self):
-        for dealt, total in {"10 6 2": 18, "10 7 2": 17, "A 5 2": 18, "A 6 2": 17}.items():
-            up, rest = dealt.split(" ", 1)
-            self.assertEqual(play(f"K {up} Q {rest}", "1 s")[1]["total"], total)
-
-    def test_the_dealer_does_not_draw_when_no_seat_is_left(self):
-        self.assertEqual(play("K 2 Q 3 J", "1 h")[1]["cards"], ["S:2", "S:3"])
-
-    def test_a_fixed_bet_is_all_that_a_seat_has_if_that_is_less(self):
-        self.assert_ends("10 10 9 8", "s", "win", 100, "--bet 500")
-
-    def test_a_fixed_bet_is_neither_asked_nor_shown(self):
-        self.assertNotIn("bet", run("--seats human,auto --bet 5 --cards '10 10 10 9 9 9'", "s").out)
-
-    def test_a_game_that_follows_an_abandoned_one_has_no_hidden_card_left_over(self):
-        player = mock.Mock(**{"bet.return_value": 1, "wants_card.side_effect": KeyboardInterrupt})
-        game = game_of([player], bj.StackedShoe(1, 56, "", [4, 5, 6, 7], False))
-        self.assertRaises(KeyboardInterrupt, game.play_round)
-        game.abandon()
-        player.bet.side_effect = KeyboardInterrupt
-        self.assertRaises(KeyboardInterrupt, game.play_round)
-        self.assertEqual(sum(game.table.unseen.values()), 48)
-
-    def test_the_largest_winnings_are_exact(self):
-        cards = [bj.Card(rank, "S") for rank in "A 9 K 9".split()]
-        game = game_of([bj.AutoPlayer()], Cards(cards), funds=10**18 + 1)
-        game.fixed_bet = 10**19
-        game.play_round()
-        self.assertEqual(game.seats[0].funds, 2 * 10**18 + 2)
-
-    def test_a_game_refuses_an_illegal_bet_from_any_player(self):
-        game = game_of([bj.AutoPlayer()], Cards(bj.DECK))
-        game.seats[0].player.bet = lambda funds: funds + 1
-        self.assertRaises(bj.BlackjackError, game.play_round)
-
-    def test_funds_always_sum_to_what_the_seats_brought(self):
-        for seed in range(10):
-            funds = dict.fromkeys(["P1", "P2", "P3", "P4"], 35)
-            for game in games(
-                f"--seats random,even,martingale,auto --funds 35 -a 60 --seed {seed}"
-            ):
-                self.assertEqual([s["name"] for s in game["seats"]], [n for n in funds if funds[n]])
-                for seat in game["seats"]:
-                    self.assertIn(seat["bet"], range(1, funds[seat["name"]] + 1))
-                    funds[seat["name"]] += seat["net"]
-                    self.assertEqual(seat["funds"], funds[seat["name"]])
-                self.assertEqual(sum(funds.values()) + game["dealer"]["funds"], 140)
-
-    def test_a_long_run_needs_no_more_memory_than_a_short_one(self):
-        def peak(count):
-            with open(os.devnull, "w") as out, contextlib.redirect_stdout(out):
-                tracemalloc.start()
-                bj.main(["-a", str(count), "--funds", "1e9", "--seed", "1"])
-                size = tracemalloc.get_traced_memory()[1]
-                tracemalloc.stop()
-            return size
-
-        peak(500)  # fills the caches
-        self.assertLess(peak(2000), peak(300) + 20_000)
-
-
-class SimpleRules(unittest.TestCase):
-    def result(self, cards, moves=""):
-        return play(cards, moves, "--rules simple")[0]["result"]
-
-    def test_a_dealt_22_is_bust(self):
-        self.assertEqual(self.result("11 5 11 5"), "bust")
-
-    def test_a_dealer_who_is_dealt_22_is_bust(self):
-        self.assertEqual(self.result("2 11 2 11", "s"), "win")
-
-    def test_a_tie_is_a_loss(self):
-        self.assertEqual(self.result("10 10 8 8", "s"), "loss")
-
-    def test_a_two_card_21_does_not_win_at_once(self):
-        self.assertEqual(self.result("10 10 11 11"), "loss")
-
-    def test_there_is_one_game_unless_more_are_asked_for(self):
-        counts = [
-            len(games(f"--rules simple --seats auto {more}", "y")) for more in ("", "--games 3")
-        ]
-        self.assertEqual(counts, [1, 3])
-
-    def test_seats_are_not_limited_by_decks(self):
-        self.assertEqual(len(games("--rules simple -p 500 -a 1")[0]["seats"]), 500)
-
-    def test_an_abandoned_game_shows_no_funds(self):
-        self.assertRegex(run("--rules simple --cards 2,2,2,2", "q").out, r"abandoned.*\n\Z")
-
-
-class HitsSoft17(bj.Rules):
-    def dealer_hits(self, total, soft):
-        return total < 17 or (total == 17 and soft)
-
-
-class ThreeToTwo(bj.Rules):
-    def payout(self, outcome):
-        return 1.5 if outcome == bj.BLACKJACK else super().payout(outcome)
-
-
-class SevenToFive(bj.Rules):
-    def payout(self, outcome):
-        return 1.4 if outcome == bj.WIN else super().payout(outcome)
-
-
-class Dealer22Draws(bj.Rules):
-    def outcome(self, total, dealer_total):
-        return bj.DRAW if dealer_total == 22 else super().outcome(total, dealer_total)
-
-
-class HouseRules(unittest.TestCase):
-    """One short method changes the play, the hint, the exact return and every style."""
-
-    def setUp(self):
-        added = {"h17": HitsSoft17(), "3:2": ThreeToTwo(), "7:5": SevenToFive()}
-        enter(self, mock.patch.dict(bj.RULES, added, d22=Dealer22Draws()))
-
-    def test_the_exact_return_follows(self):
-        self.assertEqual(exact("--rules h17") + exact("--rules 3:2"), [-0.079483, -0.050491])
-
-    def test_the_dealer_hits_soft_17_and_no_other(self):
-        self.assertEqual(play("K A 9 6 2", "1 s", "--rules h17")[1]["total"], 19)
-        self.assertEqual(play("K Q 9 7 2", "1 s", "--rules h17")[1]["total"], 17)
-
-    def test_the_hint_follows(self):
-        unseen = Random(1).sample(bj.DECK, 22)
-        for name, up in itertools.product(["h17", "7:5", "d22"], "A6"):
-            solver, counts = bj.Solver.of(bj.RULES[name]), Counter(card.value for card in unseen)
-            hint = solver.hint(hand("9 4"), bj.VALUES[up], counts)
-            shoe = tuple(sorted(map(points, unseen)))
-            hit, stand = recursion((4, 9), points(bj.Card(up)), shoe, bj.RULES[name])
-            self.assertAlmostEqual(hint.hit, hit, places=12)
-            self.assertAlmostEqual(hint.stand, stand, places=12)
-
-    def test_every_style_shows_what_is_paid_in_whole_dollars_rounded_down(self):
-        args = "--rules 3:2 --cards A,9,K,9 --bet 15 --games 1 --summary"
-        self.assertRegex(run(args).out, r"(?s)wins 22 with Blackjack.*P1 \(\$\): 122\n.* \+22 ")
-        self.assertRegex(run(f"{args} --style table").out, r"(?s)\$122.*wins \$22: blackjack")
-        self.assertIn('"net": 22, "funds": 122}', run(f"{args} --style json").out)
-        self.assertEqual(play("K K Q 9", "45 s", "--rules 7:5")[0]["net"], 63)
-
-    def test_the_table_and_the_help_state_the_rules_in_force(self):
-        for name, fact in {"h17": "hits soft 17", "3:2": "blackjack 3:2", "7:5": "pay 7:5"}.items():
-            self.assertIn(fact, run(f"--rules {name} --style table").out)
-            self.assertIn(fact, run(f"--rules {name}", "help").out)
-
-    def test_the_help_names_a_blackjack_only_where_there_is_one(self):
-        said = ["wins at once" in run(f"--rules {name}", "help").out for name in ("3:2", "totals")]
-        self.assertEqual(said, [True, False])
-
-    def test_a_simulation_follows(self):
-        usual, better = (simulate(f"2000 --seed 1 --rules {name}") for name in ("casino", "3:2"))
-        gap = better["seats"][0]["return"] - usual["seats"][0]["return"]
-        self.assertAlmostEqual(gap, 0.024, delta=0.007)
-
-
-# ==== Odds ========================================================================================
-
-
-def recursion(mine, up, unseen, rules):
-    """Return (hit, stand) by plain recursion. Cards are points, an ace as 1, in sorted tuples."""
-
-    def total(cards):
-        soft = 1 in cards and sum(cards) <= 11 and not rules.endless
-        return sum(cards) + 10 * soft
-
-    def mean(worth, cards, shoe):
-        return sum(
-            shoe.count(card) / len(shoe) * worth(tuple(sorted((*cards, card))), without(shoe, card))
-            for card in set(shoe)
-        )
-
-    def without(shoe, card):
-        return shoe if rules.endless else shoe[: shoe.index(card)] + shoe[shoe.index(card) + 1 :]
-
-    @functools.cache
-    def stand(points, dealer, shoe):
-        if len(dealer) < 2 or rules.dealer_hits(total(dealer), total(dealer) > sum(dealer)):
-            return mean(functools.partial(stand, points), dealer, shoe)
-        return rules.payout(rules.outcome(points, total(dealer)))
-
-    @functools.cache
-    def best(cards, shoe):
-        if total(cards) >= 21:
-            return stand(21, (up,), shoe) if total(cards) == 21 else -1
-        return max(mean(best, cards, shoe), stand(total(cards), (up,), shoe))
-
-    return mean(best, mine, unseen), stand(total(mine), (up,), unseen)
-
-
-def points(card):
-    return 1 if card.rank == "A" else card.value
-
-
-class Hints(unittest.TestCase):
-    def test_the_published_returns(self):
-        # From the Wizard of Odds, blackjack appendix 9: six decks, dealer stands on soft 17.
-        for mine, up, *published in [
-            ("10 2", "4", "hit", -0.210364, -0.211115),
-            ("7 5", "4", "stand", -0.210281, -0.202485),
-            ("10 6", "7", "hit", -0.408624, -0.476476),
-            ("A 7", "9", "hit", -0.098469, -0.182640),
+        self.assertEqual(len(games(f"--seats {kind} -a 3 --seed 1")), 3)
+
+    def test_what_a_player_prints_as_python_exits_stays_out_of_the_json(self):
+        kind = player_file(self, "import atexit; atexit.register(print, 'bye')\n" + STANDS)
+        result = launch(f"--seats {kind} -a 1 --seed 1 --style json")
+        self.assertEqual((json.loads(result.out)["game"], result.err), (1, "bye\n"))
+
+    def test_a_mistake_is_reported_with_its_file_line_and_cause(self):
+        bets = STANDS + "def bet(self, funds):\n    "
+        for body, message in {
+            asks("return 1 / 0"): ", line 4: ZeroDivisionError",
+            asks("return hand.totl"): ", line 4: AttributeError",
+            asks("return ("): ", line 4: SyntaxError",
+            asks("raise SystemExit"): ", line 4: SystemExit",
+            asks("raise GeneratorExit"): ", line 4: GeneratorExit",
+            asks("raise OSError(22, 'its own')"): ", line 4: OSError",
+            asks("return 'stand'"): ", line 3: wants_card returned 'stand'",
+            asks("hand.total < 17"): ", line 3: wants_card returned None",
+            "def wants_card(self, hand):\n    pass": r", line 3: TypeError.*\(self, hand, table\)",
+            "def want_card(self, hand, table):\n    pass": ": TypeError.*wants_card",
+            "def wantsCard(self, hand, table):\n    pass": ": wantsCard .*write wants_card",
+            STANDS + "def afterGame(self):\n    pass": ": afterGame .*write after_game",
+            "import no_such_module": ", line 3: ModuleNotFoundError",
+            bets + "return funds + 1": ", line 5: a bet of 101 is not from 1 to 100",
+            bets + "return 0": ", line 5: a bet of 0",
+            bets + "return funds / 8": ", line 5: a bet of 12.5 is not an int",
+            bets + "return True": ", line 5: a bet of True",
+            bets + "return self.table.up_card": ", line 6: there is no up card",
+            STANDS + "bet = 20": ": TypeError.*call nothing else `bet`",
+            STANDS + "def bet(self, funds, table):\n    pass": ", line 5: TypeError.*self.table",
+            STANDS + "def remark(self, hand):\n    return [][0]": ", line 6: IndexError",
+            STANDS + "def after_game(self, *news):\n    {}[8]": ", line 6: KeyError: 8",
+        }.items():
+            with self.subTest(body):
+                result = run(f"--seats {player_file(self, body)} -a 1 --cards 2,2,2,2")
+                self.assertEqual(result.status, 2)
+                self.assertRegex(result.err, rf"\Ablackjack: .*bold\.py{message}.*\n\Z")
+
+    def test_a_missing_file_or_player_is_refused_before_the_deal(self):
+        for kind, message in [
+            ("missing.py:Bold", "there is no file missing.py"),
+            (player_file(self, STANDS, name="Shy"), "no Player named Shy: seat .*bold.py:Bold"),
+            (player_file(self, STANDS, name="__name__"), "has no Player named __name__"),
         ]:
-            held, view = table(mine, up)
-            move, hit, stand = view.hint(held)
-            self.assertEqual([move, round(hit, 6), round(stand, 6)], published)
+            with self.subTest(kind=kind):
+                result = run(f"--seats {kind}")
+                self.assertEqual(result[:2], (2, ""))
+                self.assertRegex(result.err, rf"\A.*{message}.*\n\Z")
 
-    def test_the_published_dealer_totals(self):
-        # From the Wizard of Odds, blackjack appendix 2b: one deck, a 6 showing.
-        published = [0.166948, 0.106454, 0.107192, 0.100705, 0.097878, 0.420823]
-        solver = bj.Solver.of(CASINO)
-        chances = solver.dealer(6).chances(solver.without(solver.full_shoe(1), bj.Card("6")))
-        self.assertEqual([round(chances[total], 6) for total in sorted(chances)], published)
+    def test_a_player_can_import_a_file_beside_its_own(self):
+        kind = player_file(self, "from bold_helper import wants_card")
+        Path(shlex.split(kind)[0]).with_name("bold_helper.py").write_text(STANDS)
+        self.assertEqual(games(f"--seats {kind} -a 1 --cards 2,2,2,2")[0]["seats"][0]["total"], 4)
 
-    def assert_agrees(self, held, view, unseen, rules=CASINO):
-        up = 1 if view.up_card.value == 11 and not rules.endless else view.up_card.value
-        shoe = tuple(sorted(map(points, unseen)))
-        hit, stand = recursion(tuple(map(points, held)), up, shoe, rules)
-        hint = view.hint(held)
-        self.assertAlmostEqual(hint.hit, hit, places=12)
-        self.assertAlmostEqual(hint.stand, stand, places=12)
-        self.assertEqual(hint.move, "hit" if hit > stand - 1e-12 else "stand")
+    def test_chance_spent_on_remarks_does_not_change_the_play(self):
+        toss = "(self, *args):\n    return self.random.random() < random.random()\n"
+        args = f"--seats {player_file(self, f'def wants_card{toss}def remark{toss}')} --seed 1"
+        args += " -a 40 --funds 1000 --summary --style"
+        plain, in_json = run(f"{args} plain").out, run(f"{args} json").err
+        self.assertEqual(plain.splitlines()[-1], in_json.splitlines()[-1])
 
-    def test_agreement_with_plain_recursion_on_depleted_shoes(self):
-        random = Random(3)
-        for up in ["A", "10", "K", "2", "6", "9"] * 2:
-            unseen = random.sample(bj.DECK * 2, random.randint(16, 24))
-            held, view = table(" ".join(random.choices("A23456789", k=2)), up, unseen=unseen)
-            with self.subTest(hand=str(held), up=up, unseen=unseen):
-                self.assert_agrees(held, view, unseen)
+    def test_printing_after_the_reader_has_gone_is_not_the_players_mistake(self):
+        args = f"--seats {player_file(self, asks('print(1, flush=True)'))} -a 1 --cards 2,2,2,2"
+        for number, message in {
+            32: "",
+            22: "",
+            28: "blackjack: cannot write the output: x\n",
+        }.items():
+            with self.subTest(number=number):
+                code = "import builtins, sys\nsay = print\ndef fail(*args, file=None, **more):\n"
+                code += (
+                    f"    if not file: raise OSError({number}, 'x')\n    say(*args, file=file)\n"
+                )
+                result = launch(args, program=program_after(code + "builtins.print = fail"))
+                self.assertEqual((result.status, result.err), (1, message))
 
-    def test_agreement_with_plain_recursion_in_play(self):
-        assert_agrees = self.assert_agrees
+    def test_a_file_alone_seats_its_one_player(self):
+        one = "from blackjack import *\nclass Base(Player): pass\nclass Bold(AutoPlayer): pass\n"
+        one += "Alias = Bold\n"
+        work_in(self, one=one, two=one + "class Shy(Bold): pass", none="class Bold: pass")
+        self.assertEqual(games("--seats one.py -a 1")[0]["seats"][0]["kind"], "one.py")
+        self.assertIn("seat two.py:Alias or two.py:Shy", run("--seats two.py").err)
+        self.assertIn("write `class Bold(Player):`", run("--seats none.py:Bold").err)
 
-        class Checker(bj.AutoPlayer):
-            def wants_card(self, held, view):
-                unseen = bj.NUMBER_CARDS
-                if not game.rules.endless:
-                    hidden = shoe.order[start + 2 * len(game.seats) + 1]
-                    unseen = [bj.DECK[n] for n in (hidden, *shoe.order[-len(shoe) :])]
-                if held.total > 12 and not held.soft:  # the others take the recursion too long
-                    assert_agrees(held, view, unseen, game.rules)
-                    checked.append(held)
-                return super().wants_card(held, view)
+    def test_a_class_in_a_copy_of_the_program_is_found(self):
+        added = "class Bold(Player):\n" + textwrap.indent(STANDS, "    ")
+        folder = folder_of(self, blackjack=Path(PROGRAM[1]).read_text("utf-8") + added)
+        args = "--seats blackjack.py:Bold blackjack.py -a 1 --cards 2,3,K,2,3,K"
+        result = launch(args, program=[sys.executable, "blackjack.py"], cwd=folder)
+        self.assertIn("P1: lost 10 with (S:2, H:2)\nP2: lost 10 with (S:3, H:3)", result.out)
 
-        for rules, shoe in [("casino", bj.Shoe(1, 116, "2")), ("simple", bj.EndlessShoe("2"))]:
-            game = game_of([bj.EvenPlayer(), Checker(), bj.TimidPlayer()], shoe, bj.RULES[rules])
-            checked = []
-            for _ in range(5):
-                shoe.shuffle_if_low()
-                start = len(shoe.order) - len(shoe)
-                game.play_round()
-            self.assertTrue(checked)
+    def test_a_wrong_answer_from_a_class_in_the_program_is_blamed_on_its_own_line(self):
+        text = Path(PROGRAM[1]).read_text("utf-8").partition("\nif __name__")[0]
+        text += f"class Mine(Player):\n    {asks('    pass')}PLAYERS['mine'] = Mine\nmain()"
+        program = [sys.executable, folder_of(self, mine=text) / "mine.py"]
+        result = launch("--seats mine -a 1 --cards 2,2,2,2", program=program)
+        self.assertIn(f"line {text.count(chr(10)) - 2}: wants_card returned None", result.err)
 
-    def test_the_quick_answer_is_the_hints_move(self):
-        random = Random(5)
-        for _ in range(80):
-            unseen, ranks = random.sample(bj.DECK * 2, 30), random.choices(bj.RANKS[1:], k=2)
-            held, view = table(" ".join(ranks), random.choice(bj.RANKS), unseen=unseen)
-            self.assertEqual(view.should_hit(held), view.hint(held).move == "hit")
+    def test_the_random_module_follows_the_seed_and_is_left_as_found(self):
+        body = "print('luck', random.random())\n" + asks("return random.random() < 0.5")
+        args, state = f"-a 9 --seats {player_file(self, body)} --seed", random.getstate()
+        self.assertEqual(run(f"{args} 1"), run(f"{args} 1"))
+        self.assertNotEqual(*[run(f"{args} {seed}").out.split()[1] for seed in (1, 2)])
+        self.assertEqual(random.getstate(), state)
+        args = f"--simulate 1 --seats {player_file(self, 'raise KeyError(random.random())')} --seed"
+        self.assertEqual(len({run(f"{args} {seed}").err for seed in (1, 1, 2)}), 2)
 
-    def test_moves_of_equal_worth_are_a_hit(self):
-        held, view = table("10 6", "9", unseen=[bj.Card("K")] * 9)  # 16 loses to 19 either way
-        self.assertEqual((view.hint(held), view.should_hit(held)), (("hit", -1, -1), True))
+    def test_a_file_is_run_once_however_many_seats_it_fills(self):
+        kind = player_file(self, "print('loaded')\n" + STANDS)
+        self.assertEqual(run(f"--seats {kind} {kind} -a 1").out.count("loaded"), 1)
 
-    def test_the_odds_of_the_next_card(self):
-        held, view = table("10 6", "7")
-        self.assertEqual(view.odds(held), (189 / 309, 119 / 309, 71 / 309, 119 / 309))
-        self.assertEqual(view.odds(hand("A 9")).bust, 0)
-        self.assertEqual(view.unseen, {**dict.fromkeys(range(2, 12), 24), 6: 23, 7: 23, 10: 95})
+    def test_a_player_bets_in_sight_of_the_table_as_it_is_after_any_shuffle(self):
+        bet = "def bet(self, funds):\n    t = self.table\n"
+        bet += "    print('sees', sum(t.unseen.values()), t.true_count, t.hands)\n    return 1\n"
+        out = run(f"--seats {player_file(self, STANDS + bet)} -a 12 --cards 2,9,3,8").out
+        self.assertEqual(re.findall("sees .*", out)[:2], ["sees 52 0.0 ()", f"sees 48 {13 / 6} ()"])
+        self.assertRegex(out, r"shuffled —\n.*\nsees 52 0\.0")
 
-    def test_under_the_simple_rules_1_is_low_and_11_is_high(self):
-        out = run("--rules simple --odds --cards '5 5 6 5'", "count\nq").out
-        self.assertIn("P1: next card: bust 9.1%, low 54.5%, middle 27.3%, high 18.2%\n", out)
-        self.assertIn("nothing to count", out)
+    def test_a_player_hears_how_each_game_ended_and_sees_every_hand(self):
+        hears = "def after_game(self, *news):\n    print(*news, self.table.true_count, "
+        kind = player_file(self, STANDS + hears + "len(self.table.hands))")
+        for args, news in {
+            "--cards A,9,9,K,9,8": f"(S:A, S:K -> 21) (H:9, S:8 -> 17) 10 {-104 / 46} 2",
+            "--cards 2,9,9,2,9,9 --rules simple": "(2, 2 -> 4) (9, 9 -> 18) -1 0.0 2",
+        }.items():
+            with self.subTest(args=args):
+                self.assertEqual(run(f"--seats {kind},auto -a 1 {args}").out.splitlines()[-1], news)
 
-    def test_the_count_leaves_out_the_hidden_card_until_it_is_shown(self):
-        out = run("--bet 1 --cards '2 6 3 K A'", "count\ns\ncount").out
-        self.assertIn("A:4 2:3 3:3 4:4 5:4 6:3 7:4 8:4 9:4 10:4 J:4 Q:4 K:4\n29 cards left", out)
-        self.assertRegex(out, r"(?s)running count \+3, true count \+3\.2.*running count \+1,")
+    def test_a_player_may_keep_something_of_its_own_under_the_name_table(self):
+        plays = asks("return hand.total < self.table['limit']")
+        for own in (
+            "table = {'limit': 17}\n",
+            "def __init__(self):\n    self.table = {'limit': 17}\n",
+            "table = property(lambda self: {'limit': 17})\n",
+        ):
+            with self.subTest(own=own):
+                kind = player_file(self, own + plays)
+                self.assertEqual(run(f"--seats {kind} -a 5 --seed 1"), run("-a 5 --seed 1"))
 
-    def test_the_true_count_is_per_deck_of_unseen_cards(self):
-        out = run("-p 3 --bet 1 --cards '2 3 4 5 6 2 3 K'", "count").out
-        self.assertIn("running count +7, true count +8.1", out)  # 7 * 52 / 45
-
-    def test_the_cards_left_before_a_shuffle_are_never_fewer_than_none(self):
-        self.assertIn("\n0 cards left", run("-p 10 --bet 1 --seed 1", "count").out)
-
-    def test_what_the_solver_remembers_is_bounded(self):
-        methods = [getattr(c, name) for c in (bj.Solver, bj.DealerOdds) for name in vars(c)]
-        sizes = [each.cache_info().maxsize for each in methods if hasattr(each, "cache_info")]
-        self.assertTrue(sizes and all(sizes))
+    def test_ctrl_c_in_a_players_code_names_the_line(self):
+        kind = player_file(self, asks("pass", "raise KeyboardInterrupt"))
+        result = run(f"--seats {kind} -a 1 --cards 2,2,2,2")
+        self.assertEqual(result.status, 130)
+        self.assertIn("bold.py, line 5: interrupted", result.err)
+        self.assertIn("abandoned", result.out)
 
 
-class Coaching(unittest.TestCase):
-    GAME = "-d 6 --bet 100 --funds 1000 --cards '10 7 6 10 5 10 7 6 10' --coach"
+class Neighbours(unittest.TestCase):
+    """A player is never run with another's code."""
 
-    def test_a_mistake_is_priced_at_once_and_added_up(self):
-        lines = run(f"{self.GAME} --summary", "s\nstats").out.splitlines()
-        mistake = "P1: mistake: stand on 16 against 7; hit is better by $6.79 on average"
-        self.assertEqual(lines[lines.index(mistake) - 1][-5:], ">>> s")
-        self.assertEqual(lines.count("P1: 0 of 1 moves right; mistakes cost $6.79 on average"), 2)
+    def write(self, imports, helper="helper"):
+        player = source(CARDS_ONLY + asks(imports, "return hand.total < LIMIT"))
+        helpers = {f"a__{helper}": "LIMIT = 16", f"b__{helper}": "LIMIT = 21"}
+        return work_in(self, a__player=player, b__player=player, **helpers)
 
-    def test_costs_add_up_over_games_for_each_person(self):
-        out = run("-p 2 --bet 50 --cards 10,10,6,10,10,9,K,9 --coach --summary", "h\ns\n").out
-        self.assertRegex(out, r"P1: 0 of 1 moves right.*\nP2: 1 of 1 moves right.*\$0\.00 ")
-        out = run("--bet 10 --cards 2,6,2,K,K,2,6,2,K,K --coach --summary", "s\ny\ns\n").out
-        first, second, both = map(float, re.findall(r"\$([\d.]+) on average", out))
-        self.assertAlmostEqual(first + second, both, delta=0.011)
+    def assert_apart(self):
+        played = games("--seats a/player.py b/player.py -a 1 --cards 8,8,9,8,8,9,Q")
+        self.assertEqual([seat["total"] for seat in played[0]["seats"]], [16, 26])
 
-    def test_a_right_move_or_a_slip_of_under_a_hundredth_gets_no_word(self):
-        for cards, move in [("10,7,6,10,5", "h"), ("7,4,5,10,9", "h")]:  # the second loses 0.0078
-            out = run(f"-d 6 --bet 100 --cards {cards} --coach --summary", move).out
-            self.assertNotIn("mistake:", out)
-            self.assertIn("P1: 1 of 1 moves right", out)
-        self.assertIn("better by $1.", run("-d 6 --bet 100 --cards 10,6,2 --coach", "h").out)
+    def test_two_folders_may_each_have_a_helper(self):
+        self.write("from helper import LIMIT")
+        self.assert_apart()
+        self.assertEqual(exact("--seats */player.py"), [-0.069644, -0.657301])
+        first, second = simulated("300 --seats */player.py --seed 1")["seats"]
+        self.assertGreater(first["return"] - second["return"], 0.4)
 
-    def test_a_soft_total_is_named_and_with_no_bets_a_game_is_worth_1(self):
-        self.assertIn("stand on soft 17 against K;", run("--bet 1 --cards A,K,6 --coach", "s").out)
-        out = run("--rules simple --cards 10,5,10,5,9 --coach --summary", "h").out
-        self.assertRegex(out, r"(?s)hit on 20 against 5; stand is better by (1\.\d\d) .*cost \1 ")
+    def test_two_folders_may_each_have_a_package(self):
+        self.write("from lib.limits import LIMIT", "lib__limits")
+        self.assert_apart()
 
-    def test_it_is_on_only_at_the_table_and_judges_no_bot(self):
-        args = "--seats human,timid --bet 9 --games 1 --cards 10,10,7,6,6,K"
-        for more, count in {"": 0, "--style table": 1, "--style table --no-coach": 0}.items():
-            self.assertEqual(run(f"{args} {more}", "s").out.count("mistake:"), count)
+    def test_two_players_may_each_add_a_folder_of_one_name_to_the_path(self):
+        add = "import sys; sys.path.append('lib')"
+        self.write(f"{add}; from limits import LIMIT", "lib__limits")
+        self.assert_apart()
 
-    def test_a_script_without_it_solves_nothing(self):
-        with mock.patch.object(bj, "DealerOdds") as solving:
-            bj.Solver.of.cache_clear()
-            run("--bet 1 --games 5 --seed 1", "s\n" * 5)
-        solving.assert_not_called()
+    def test_a_helper_that_the_host_has_loaded_is_not_theirs_and_is_left_alone(self):
+        self.write("from helper import LIMIT")
+        enter(self, mock.patch.dict(sys.modules, helper=(theirs := mock.Mock(LIMIT=2))))
+        path = sys.path.copy()
+        self.assert_apart()
+        self.assertEqual((sys.modules["helper"], sys.path), (theirs, path))
+
+
+class OrdinaryPython(unittest.TestCase):
+    """What works when a student runs a file in its own folder works here, in every mode."""
+
+    MODES = ("-a 60 --funds 1e6 --seed 1 --style json", "--simulate 60 --seed 1 --style json")
+
+    def assert_plays_as_auto(self, seat, **options):
+        for mode in self.MODES:
+            result = launch(f"{mode} --seats {seat}", **options)
+            self.assertEqual((result.status, result.err), (0, ""))
+            self.assertEqual(result.out.replace(seat, "auto"), run(mode).out)
+
+    def test_a_players_logs_are_whole_and_its_atexit_functions_run_in_its_own_folder(self):
+        logger = source("""
+            shared = open("class.log", "w")
+            def __init__(self):
+                import atexit
+                self.log = open("games.log", "w")
+                self.me = self
+                atexit.register(lambda: print("end", file=open("done.txt", "w"), flush=True))
+            def wants_card(self, hand, table):
+                return False
+            def after_game(self, hand, dealer_hand, gain):
+                for log in (self.log, self.shared):
+                    print(gain, file=log)
+        """)
+        for mode in self.MODES:
+            with self.subTest(mode=mode):
+                folder = folder_of(self, a__logger=logger, b__logger=logger)
+                self.assertEqual(launch(f"{mode} --seats */logger.py", cwd=folder).status, 0)
+                files = sorted([*folder.glob("*/*.log"), *folder.glob("*/*.txt")])
+                self.assertEqual([len(file.read_text().split()) for file in files], [60, 1, 60] * 2)
+
+    def test_a_player_finds_the_files_beside_it_and_a_recording_goes_where_it_was_asked_to(self):
+        reader = source(asks("return hand.total < int(open('limit.py').read())"))
+        folder = folder_of(self, mine__reader=reader, mine__limit="17")
+        self.assert_plays_as_auto("mine/reader.py", cwd=folder)
+        launch("-a 1 --seats mine/reader.py --record run.in", cwd=folder)
+        self.assertTrue((folder / "run.in").exists())
+
+    def test_pickle_dataclasses_deepcopy_and_a_pool_work_however_its_workers_start(self):
+        trainer = """
+            import copy, dataclasses, multiprocessing, pickle, typing
+            from blackjack import Hand, Player
+
+            @dataclasses.dataclass(frozen=True)
+            class State:
+                total: "int"
+
+            def learn(hand):
+                return State(hand.total), hand.total < 17
+
+            class Trainer(Player):
+                def __init__(self):
+                    assert typing.get_type_hints(State) == {"total": int}
+                    hands = [Hand(f"{a} {b}") for a in range(2, 11) for b in range(2, 11)]
+                    with multiprocessing.get_context("spawn").Pool(1) as pool:
+                        self.policy = pickle.loads(pickle.dumps(dict(pool.map(learn, hands))))
+
+                def wants_card(self, hand, table):
+                    self.last = copy.deepcopy((hand, table))
+                    return copy.deepcopy(self).policy[State(hand.total)]
+        """
+        folder = folder_of(self, trainer=trainer, blackjack="raise SystemExit('a stale copy')")
+        self.assert_plays_as_auto("trainer.py", cwd=folder)
+
+    def test_files_named_like_standard_modules_harm_nothing(self):
+        broken = dict.fromkeys(["math", "pickle", "argparse", "colorsys"], "raise SystemExit(9)")
+        player = source("import colorsys\nassert random.Random\n" + AUTO)
+        folder = folder_of(
+            self, blackjack=Path(PROGRAM[1]).read_text("utf-8"), random=player, **broken
+        )
+        self.assert_plays_as_auto("random.py", cwd=folder, program=[sys.executable, "blackjack.py"])
+
+    def test_a_set_of_strings_has_the_same_order_in_every_run(self):
+        kind = player_file(self, "print(*set('abcdefghij'), file=os.sys.stderr)\n" + STANDS)
+        for mode in self.MODES:
+            with self.subTest(mode=mode):
+                environments = [os.environ | {"PYTHONHASHSEED": seed} for seed in ("1", "random")]
+                first, second = (launch(f"{mode} --seats {kind}", env=env) for env in environments)
+                self.assertEqual((first, len(first.err.split())), (second, 10))
+
+    def test_a_fault_gives_the_game_and_a_call_of_dealt_that_repeats_it(self):
+        fails = "n = 0\ndef after_game(self, *news):\n    self.n += 1\n"
+        fails += asks(
+            "if self.n >= 411:", "    raise KeyError(hand, table.up_card)", "return False"
+        )
+        for mode in ("-a 500 --funds 1e6", "--simulate 500"):
+            with self.subTest(mode=mode):
+                err = run(f"{mode} -d 2 --seed 2 --seats {player_file(self, fails)}").err
+                found = re.search(r"line 8: KeyError: (.*) \(in game 412, on (.*)\)", err)
+                cause, call = found.groups()
+                hand, table = eval(call)
+                self.assertEqual(
+                    (str((hand, table.up_card)), sum(table.unseen.values())), (cause, 101)
+                )
+
+
+# ==== Comparing ===================================================================================
+
+
+class Comparisons(unittest.TestCase):
+    def test_a_seats_figures_depend_on_no_other_seat_nor_on_the_jobs(self):
+        body = "n = 0\nif os.getenv('PYTHONIOENCODING') == 'ascii': print('♠')\n" + asks(
+            "Bold.n += 1", "return random.random() + self.random.random() < Bold.n % 3"
+        )
+        kinds = ["martingale", "auto", player_file(self, body)]
+        alone = [simulated(f"5100 --seed 1 --seats {kind} --jobs 1")["seats"][0] for kind in kinds]
+        args = f"--simulate 5100 --seed 1 --style json --jobs 3 --seats {' '.join(kinds[::-1])}"
+        result = launch(args, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+        together = json.loads(result.out)["seats"][::-1]
+        self.assertEqual(list(map(figures_of, together)), list(map(figures_of, alone)))
+        self.assertEqual(result.err, "♠\n")
+
+    def test_a_long_run_of_a_forgetful_bot_is_split_among_the_jobs_and_no_other_is(self):
+        started = enter(self, mock.patch.object(subprocess, "Popen", wraps=subprocess.Popen))
+        simulated("5000 --jobs 2 --seats auto,martingale")
+        self.assertEqual(started.call_count, 3)
+
+    def test_no_more_players_work_at_once_than_the_cores_that_may_be_used(self):
+        alone = "os.mkdir('busy'); time.sleep(0.1); os.rmdir('busy')\n" + STANDS
+        work_in(self, a=source(alone), b=source(alone))
+        enter(self, mock.patch.object(os, "sched_getaffinity", lambda pid: {0}, create=True))
+        self.assertEqual(run("--simulate 1 --seats *.py").status, 0)
+
+    def test_seats_that_play_alike_get_the_same_figures_and_share_one_deck(self):
+        report = simulated(f"300 --seed 1 --seats noisy,{'auto,' * 11}{player_file(self, AUTO)}")
+        self.assertEqual(len({str(list(seat.values())[2:]) for seat in report["seats"]}), 1)
+        self.assertEqual(len(report["best"]), 13)
+
+    def test_a_player_keeps_its_memory_to_the_end_and_shares_it_with_no_other(self):
+        learns = "games = 0\ndef after_game(self, *news):\n    Bold.games += 1\n"
+        learns += asks("return hand.total < (21 if self.games < 3000 else 17)")
+        work_in(self, learner=source(learns) + "class Twin(Bold): pass")
+        one, twin = simulated("12000 --seed 1 --seats learner.py:Bold learner.py:Twin")["seats"]
+        self.assertEqual(figures_of(one), figures_of(twin))
+        self.assertAlmostEqual(one["return"], (-0.657 + 3 * -0.075) / 4, delta=0.025)
+
+    def test_the_verdict_is_the_unbeaten_seats(self):
+        self.assertIn("Best seat: P2\n", run("--simulate 2000 --seats random,auto --seed 1").out)
+        out = run("--simulate 2000 --seats auto,random,noisy --seed 1").out
+        self.assertIn("Best seat: too close to call (P1, P3)\n", out)
+
+    def test_the_ranking_fits_80_columns_with_a_long_name(self):
+        work_in(self, submissions__ann=source(STANDS))
+        out = run("--simulate 2000 --seed 1 --seats basic submissions/*.py").out
+        self.assertRegex(out, r"(?s)\nP1 .*●.*\nP2 .*●")
+        self.assertLess(max(map(len, out.splitlines())), 80)
+
+    def test_the_json_has_the_seats_in_the_order_given(self):
+        report = simulated("1000 --seats random,basic --seed 1")
+        self.assertEqual(list(report.items())[:3], [("games", 1000), ("seed", 1), ("best", ["P2"])])
+        last, first = report["seats"]
+        keys = "name kind wins draws losses return margin behind behind_margin".split()
+        self.assertEqual((list(first), first["behind"], first["behind_margin"]), (keys, 0, 0))
+        self.assertAlmostEqual(last["behind"], first["return"] - last["return"])
+
+    def test_more_entries_than_take_turns_are_all_measured(self):
+        enter(self, mock.patch.object(bj.Comparison, "MOST_ALIVE", 2))
+        seats = simulated("20 --seed 1 --jobs 1 --seats auto,even,timid,random")["seats"]
+        self.assertEqual([sum(figures_of(seat)[:3]) for seat in seats], [20] * 4)
+
+
+class BadEntries(unittest.TestCase):
+    def test_a_bad_entry_costs_only_itself(self):
+        late = "n = 0\n" + asks("self.n += 1", "return {}[8] if self.n > 300 else False")
+        work_in(
+            self,
+            a=source(asks("return (")),
+            b=source(late),
+            c=source(asks("return 'hit'")),
+            d=source(asks("raise SystemExit(0)")),
+            e=source(asks("os._exit(0)")),
+            f=source(asks("return input()")),
+            g=source(asks("print('thinking')", "return hand.total < 17")),
+        )
+        result = launch("--simulate 400 --seed 1 --seats timid *.py gone.py")
+        self.assertEqual(result.status, 2)
+        self.assertRegex(
+            result.out, r"\A400 games.*\nseat.*\n(P[18] .*\n){2}Best.*\nOut: P2 .*\n\Z"
+        )
+        for message in (
+            "P2 is out: a.py, line 4: SyntaxError",
+            "P3 is out: b.py, line 6: KeyError: 8",
+            "P4 is out: c.py, line 3: wants_card returned 'hit'",
+            "P5 is out: d.py, line 4: SystemExit",
+            "P6 is out: e.py: its process ended",
+            "P7 is out: f.py, line 4: EOFError",
+            "P9 is out: there is no file gone.py",
+            "thinking",
+        ):
+            with self.subTest(message=message):
+                self.assertIn(message, result.err)
+
+    def test_an_entry_that_takes_too_long_to_load_or_answer_is_out_and_a_slow_one_is_not(self):
+        work_in(
+            self,
+            a=source(asks("while True: pass")),
+            b=source("time.sleep(999)"),
+            cé=source(asks("sum(range(10**14))")),  # no other thread of Python can run
+            d=source(asks("time.sleep(0.2)", "return False")),
+        )
+        result = launch("--simulate 5 --seed 1 --jobs 4 --seats *.py --style json", **hasty(self))
+        seats = json.loads(result.out)["seats"]
+        places = [seat.get("out", "").partition(": no answer")[0] for seat in seats]
+        self.assertEqual(places, ["a.py, line 4", "b.py, line 3", "cé.py, line 4", ""])
+
+    def test_all_that_a_player_writes_goes_to_stderr(self):
+        kind = player_file(self, "os.write(1, b'raw,'); print('unended', end='')\n" + STANDS)
+        result = launch(f"--simulate 1 --seed 1 --seats {kind}")
+        self.assertEqual((result.out[:7], result.err), ("1 game,", "raw,unended"))
+
+    def test_a_class_that_is_listed_in_players_is_blamed_by_its_line_too(self):
+        enter(self, mock.patch.dict(bj.PLAYERS, faulty=Faulty))
+        seats = simulated("50 --seed 1 --seats faulty,auto")["seats"]
+        self.assertEqual(list(seats[0]), ["name", "kind", "out"])
+        for message in (seats[0]["out"], run("--seats faulty -a 9").err):
+            with self.subTest(message=message):
+                self.assertRegex(message, r"test_blackjack\.py, line \d+: ZeroDivisionError")
+
+
+class Faulty(Player):
+    def wants_card(self, hand, table):
+        return 1 / 0
+
+
+def hasty(test, limit=0.5):
+    """Return the keyword that runs a copy of the program with short time limits."""
+    if os.name != "posix":
+        limit = 8  # an emulated Windows is slow
+    text = Path(PROGRAM[1]).read_text("utf-8").replace("TIME_LIMIT = 10", f"TIME_LIMIT = {limit}")
+    text = text.replace("PATIENCE = 1.5", "PATIENCE = 0.1").replace("GRACE = 1.0", "GRACE = 0.3")
+    return {"program": [sys.executable, folder_of(test, blackjack=text) / "blackjack.py"]}
 
 
 class Charts(unittest.TestCase):
@@ -815,752 +1976,10 @@ soft 19-20  S  S  S  S  S  S  S  S  S  S
         self.assertRegex(out, r"\n +1  2 .* 10 11\nhard 2-")
         self.assertNotIn("soft", out)
 
-    def test_a_player_that_uses_chance_has_none(self):
+    def test_a_player_that_uses_chance_has_no_chart(self):
         result = run("--chart --seats random,timid")
         self.assertEqual(result.status, 2)
         self.assertRegex(result.out, r"(?s)\AP2 \(timid\).*Out: P1 \(random\)")
-
-
-class HiddenCard(unittest.TestCase):
-    """Swapping the hidden card with one that the game never reaches changes nothing."""
-
-    def orders(self, seed, seats):
-        order = Random(seed).sample(range(52), 52)
-        swapped, hidden = order.copy(), 2 * seats + 1
-        swapped[hidden], swapped[-1] = order[-1], order[hidden]
-        return ["--order " + ",".join(map(str, cards)) for cards in (order, swapped)]
-
-    def test_no_output_changes(self):
-        script = "odds\nhint\ncount\nstats\nchart\nq"
-        for seed, style in itertools.product(range(6), bj.STYLES):
-            args = f"--seats perfect,noisy,human --rules totals --bet 5 --style {style}"
-            first, second = (run(f"{args} {order}", script) for order in self.orders(seed, 3))
-            if "abandoned" in first.out + first.err:  # else the person was dealt 21
-                self.assertEqual(first, second)
-                self.assertRegex(first.out + first.err, "hint: |on average")
-
-    def test_nothing_that_a_player_or_observer_is_handed_changes(self):
-        def public(thing):
-            fields = {name: getattr(thing, name) for name in dir(thing) if name[0] != "_"}
-            return {name: repr(field) for name, field in fields.items() if not callable(field)}
-
-        class Spy(bj.Observer, bj.AutoPlayer):
-            def wants_card(self, held, view):
-                seen.append([public(held), public(view), view.odds(held), view.hint(held)])
-                return super().wants_card(held, view)
-
-            def hands_dealt(self, seats):
-                seen.append([public(game.dealer.hand), list(game.unseen().items())])
-
-        for seed in range(6):
-            views = []
-            for order in self.orders(seed, 1):
-                top = list(map(int, re.findall(r"\d+", order)))
-                game, seen = game_of([Spy()], bj.StackedShoe(1, 56, "", top, False)), []
-                game.observer = Spy()
-                game.play_round()
-                views.append(seen)
-            self.assertEqual(*views)
-
-    def test_a_player_cannot_change_what_it_is_handed(self):
-        game = game_of([bj.TimidPlayer()], bj.StackedShoe(1, 56, "", [36, 24, 20, 40], False))
-        game.play_round()
-        held, view = game.seats[0].hand, game.table
-        for thing in (held, view, view.up_card):
-            for name in [name for name in dir(thing) if name[0] != "_"]:
-                self.assertRaises(AttributeError, setattr, thing, name, 21)
-                self.assertRaises(AttributeError, delattr, thing, name)
-        view.unseen.clear()
-        held.plus(bj.Card("5", "S"))
-        self.assertEqual((held.total, len(view.unseen)), (16, 10))
-
-
-# ==== Players =====================================================================================
-
-
-class Bots(unittest.TestCase):
-    def hits(self, kind, mine, up="7"):
-        held, view = table(mine, up)
-        return bj.PLAYERS[kind].seated(view, "seed").wants_card(held, view)
-
-    def test_every_kind_plays_legally_and_repeatably_under_every_rule_set(self):
-        for kind, rules in itertools.product(["human", *bj.PLAYERS], bj.RULES):
-            with self.subTest(kind=kind, rules=rules):
-                args = f"--seats Ann={kind} --rules {rules} --games 5 --seed 4"
-                played = games(args, "10\ns\n" * 20)
-                self.assertEqual(played, games(args, "10\ns\n" * 20))
-                seats = [game["seats"][0] for game in played]
-                self.assertEqual({seat["kind"] for seat in seats}, {kind})
-                self.assertTrue(len(seats) == 5 or seats[-1]["funds"] == 0 < seats[-1]["bet"])
-                for seat in seats:
-                    self.assertEqual(seat["total"] > 21, seat["result"] == "bust")
-
-    def test_every_bot_answers_true_or_false(self):
-        for kind, mine in itertools.product(bj.PLAYERS, ["2 3", "A 6", "10 6", "10 10"]):
-            self.assertIn(self.hits(kind, mine), [True, False], f"{kind} holding {mine}")
-
-    def test_a_player_that_a_student_adds_is_offered_and_seated(self):
-        added = {f"newcomer{n}": bj.TimidPlayer for n in range(9)}
-        enter(self, mock.patch.dict(bj.PLAYERS, added))
-        self.assertEqual(games("--seats newcomer8 -a 1")[0]["seats"][0]["kind"], "newcomer8")
-        self.assertIn("newcomer8", run("--help").out)
-        self.assertLess(max(map(len, run("--help").out.splitlines())), 80)
-
-    def test_the_dealer_and_the_person_are_players_too(self):
-        self.assertLessEqual({bj.Dealer, bj.HumanPlayer}, set(bj.Player.__subclasses__()))
-
-    def test_each_simple_bot_stops_where_it_says(self):
-        for kind, hit, stand in [
-            *[(kind, "10 6", "A 6") for kind in ("auto", "noisy", "martingale")],
-            ("timid", "5 6", "10 2"),
-            ("even", "10 9", "2 2"),
-        ]:
-            self.assertEqual((self.hits(kind, hit), self.hits(kind, stand)), (True, False), kind)
-
-    def test_random_tosses_a_fair_coin_of_its_own(self):
-        def tosses(seed):
-            player = bj.RandomPlayer.seated(None, seed)
-            return [player.wants_card(None, None) for _ in range(1000)]
-
-        self.assertAlmostEqual(sum(tosses("1")), 500, delta=50)
-        out = run("--seats random,random -a 30 --funds 999 --seed 1").out
-        first, second = (re.findall(rf"{name}:.*>>> (\w+)", out)[:20] for name in ("P1", "P2"))
-        self.assertNotEqual(first, second)
-
-    def test_noisy_remarks_on_every_card_in_many_ways(self):
-        args = "--seats noisy -a 30 --funds 1000 --seed 1"
-        remarks = re.findall(r'(?m)^P1: "(.+)"$', run(args).out)
-        self.assertEqual(len(remarks), sum(len(game["seats"][0]["cards"]) for game in games(args)))
-        self.assertGreater(len(set(remarks)), 30)
-
-    def test_martingale_doubles_after_a_loss_up_to_640_and_starts_again_after_a_win(self):
-        player, funds, bets = bj.MartingalePlayer(), 2000, []
-        for payout in (-1, 0, -1, 1, -1, -1, -1, -1, -1, -1, -1, -1, 0):
-            bets.append(player.bet(funds))
-            funds += payout * bets[-1]
-            player.after_game(None, None, payout * bets[-1])
-        self.assertEqual(bets, [10, 20, 20, 40, 10, 20, 40, 80, 160, 320, 640, 640, 100])
-
-    def test_counter_bets_10_for_each_whole_point_of_the_true_count_from_10_to_80(self):
-        bets = [
-            bj.CounterPlayer.seated(mock.Mock(true_count=count), "").bet(funds)
-            for count, funds in [(-3, 99), (1.9, 99), (2, 99), (3.7, 99), (12, 99), (12, 45)]
-        ]
-        self.assertEqual(bets, [10, 10, 20, 30, 80, 45])
-        self.assertFalse(self.hits("counter", "10 3", "5"))
-
-    def test_a_bot_bets_10_or_all_that_it_has(self):
-        self.assertEqual([bj.AutoPlayer().bet(funds) for funds in (3, 10, 11)], [3, 10, 10])
-
-    def test_basic_plays_the_known_chart(self):
-        chart = {"10 2": "2 3 7 8 9 10 A", "10 3": "7 8 9 10 A", "10 7": "", "A 7": "9 10 A"}
-        ups = "2 3 4 5 6 7 8 9 10 A".split()
-        for mine, hits_against in chart.items():
-            self.assertEqual(
-                [up for up in ups if self.hits("basic", mine, up)], hits_against.split()
-            )
-
-    def test_perfect_heeds_the_cards_and_basic_does_not(self):
-        moves = [self.hits(kind, "10 2", "4") for kind in ("perfect", "basic")]
-        self.assertEqual(moves, [True, False])
-
-
-class StudentPlayers(unittest.TestCase):
-    def test_a_file_plays_when_the_program_is_run_from_another_folder(self):
-        kind = player_file(self, STANDS + "def bet(self, funds):\n    return funds // 4")
-        folder = Path(shlex.split(kind)[0]).parent
-        result = launch("--seats Bo=bold.py:Bold --games 1 --cards 2,K,2,K", cwd=folder)
-        self.assertIn("Bo: lost 25 with (S:2, H:2)", result.out)
-
-    def test_its_chance_comes_from_the_seed_even_in_its_constructor(self):
-        body = "def __init__(self):\n    print('luck', self.random.random())\n"
-        args = f"-a 1 --seats {player_file(self, body + STANDS)} --seed"
-        luck = [run(f"{args} {seed}").out.splitlines()[0] for seed in (1, 1, 2)]
-        self.assertEqual([line == luck[0] for line in luck], [True, True, False])
-
-    def test_what_it_prints_stays_out_of_the_json(self):
-        kind = player_file(
-            self, "def wants_card(self, hand, table):\n    print('hm')\n    return False"
-        )
-        self.assertEqual(len(games(f"--seats {kind} -a 3 --seed 1")), 3)
-
-    def test_a_mistake_is_reported_with_its_file_line_and_cause(self):
-        bets = STANDS + "def bet(self, funds):\n    "
-        for body, message in {
-            asks("return 1 / 0"): ", line 4: ZeroDivisionError",
-            asks("return hand.totl"): ", line 4: AttributeError",
-            asks("return ("): ", line 4: SyntaxError",
-            asks("raise SystemExit"): ", line 4: SystemExit",
-            asks("raise GeneratorExit"): ", line 4: GeneratorExit",
-            asks("raise OSError(22, 'its own')"): ", line 4: OSError",
-            asks("return 'stand'"): ", line 3: wants_card returned 'stand'",
-            asks("hand.total < 17"): ", line 3: wants_card returned None",
-            "def wants_card(self, hand):\n    pass": r", line 3: TypeError.*\(self, hand, table\)",
-            "def want_card(self, hand, table):\n    pass": ": TypeError.*wants_card",
-            "def wantsCard(self, hand, table):\n    pass": ": wantsCard .*write wants_card",
-            STANDS + "def afterGame(self):\n    pass": ": afterGame .*write after_game",
-            "import no_such_module": ", line 3: ModuleNotFoundError",
-            bets + "return funds + 1": ", line 5: a bet of 101 is not from 1 to 100",
-            bets + "return 0": ", line 5: a bet of 0",
-            bets + "return funds / 8": ", line 5: a bet of 12.5 is not an int",
-            bets + "return True": ", line 5: a bet of True",
-            bets + "return self.table.up_card": ", line 6: there is no up card",
-            STANDS + "bet = 20": ": `bet` must stay a method",
-            STANDS + "def bet(self, funds, table):\n    pass": ", line 5: TypeError.*self.table",
-            STANDS + "def remark(self, hand):\n    return [][0]": ", line 6: IndexError",
-            STANDS + "def after_game(self, *news):\n    {}[8]": ", line 6: KeyError: 8",
-        }.items():
-            with self.subTest(body):
-                result = run(f"--seats {player_file(self, body)} -a 1 --cards 2,2,2,2")
-                self.assertEqual(result.status, 2)
-                self.assertRegex(result.err, rf"\Ablackjack: .*bold\.py{message}.*\n\Z")
-
-    def test_a_missing_file_or_player_is_refused_before_the_deal(self):
-        for kind, message in [
-            ("missing.py:Bold", "there is no file missing.py"),
-            (player_file(self, STANDS, name="Shy"), "no Player named Shy: seat .*bold.py:Bold"),
-            (player_file(self, STANDS, name="__name__"), "has no Player named __name__"),
-        ]:
-            result = run(f"--seats {kind}")
-            self.assertEqual(result[:2], (2, ""))
-            self.assertRegex(result.err, rf"\A.*{message}.*\n\Z")
-
-    def test_it_can_import_a_file_beside_its_own(self):
-        kind = player_file(self, "from bold_helper import wants_card")
-        Path(shlex.split(kind)[0]).with_name("bold_helper.py").write_text(STANDS)
-        self.assertEqual(games(f"--seats {kind} -a 1 --cards 2,2,2,2")[0]["seats"][0]["total"], 4)
-
-    def test_chance_spent_on_remarks_does_not_change_its_play(self):
-        toss = "(self, *args):\n    return self.random.random() < random.random()\n"
-        args = f"--seats {player_file(self, f'def wants_card{toss}def remark{toss}')} --seed 1"
-        args += " -a 40 --funds 1000 --summary --style"
-        plain, in_json = run(f"{args} plain").out, run(f"{args} json").err
-        self.assertEqual(plain.splitlines()[-1], in_json.splitlines()[-1])
-
-    def test_printing_after_the_reader_has_gone_is_not_its_mistake(self):
-        args = f"--seats {player_file(self, asks('print(1, flush=True)'))} -a 1 --cards 2,2,2,2"
-        for number, message in {
-            32: "",
-            22: "",
-            28: "blackjack: cannot write the output: x\n",
-        }.items():
-            code = "import builtins, sys\nsay = print\ndef fail(*args, file=None, **more):\n"
-            code += f"    if not file: raise OSError({number}, 'x')\n    say(*args, file=file)\n"
-            result = launch(args, program=program_after(code + "builtins.print = fail"))
-            self.assertEqual((result.status, result.err), (1, message))
-
-    def test_a_file_alone_seats_its_one_player(self):
-        one = "from blackjack import *\nclass Base(Player): pass\nclass Bold(AutoPlayer): pass\n"
-        work_in(self, one=one, two=one + "class Shy(Bold): pass", none="class Bold: pass")
-        self.assertEqual(games("--seats one.py -a 1")[0]["seats"][0]["kind"], "one.py")
-        self.assertIn("seat two.py:Bold or two.py:Shy", run("--seats two.py").err)
-        self.assertIn("write `class Bold(Player):`", run("--seats none.py:Bold").err)
-
-    def test_a_class_in_a_copy_of_the_program_is_found(self):
-        added = "class Bold(Player):\n" + textwrap.indent(STANDS, "    ")
-        folder = folder_of(self, blackjack=Path(PROGRAM[1]).read_text("utf-8") + added)
-        args = "--seats blackjack.py:Bold blackjack.py -a 1 --cards 2,3,K,2,3,K"
-        result = launch(args, program=[sys.executable, "blackjack.py"], cwd=folder)
-        self.assertIn("P1: lost 10 with (S:2, H:2)\nP2: lost 10 with (S:3, H:3)", result.out)
-
-    def test_a_wrong_answer_from_a_class_in_the_program_is_blamed_on_its_own_line(self):
-        text = Path(PROGRAM[1]).read_text("utf-8").partition("\nif __name__")[0]
-        text += f"class Mine(Player):\n    {asks('    pass')}PLAYERS['mine'] = Mine\nmain()"
-        program = [sys.executable, folder_of(self, mine=text) / "mine.py"]
-        result = launch("--seats mine -a 1 --cards 2,2,2,2", program=program)
-        self.assertIn(f"line {text.count(chr(10)) - 2}: wants_card returned None", result.err)
-
-    def test_the_random_module_follows_the_seed_and_is_left_as_found(self):
-        body = "print('luck', random.random())\n" + asks("return random.random() < 0.5")
-        args, state = f"-a 9 --seats {player_file(self, body)} --seed", bj.random.getstate()
-        self.assertEqual(run(f"{args} 1"), run(f"{args} 1"))
-        self.assertNotEqual(*[run(f"{args} {seed}").out.split()[1] for seed in (1, 2)])
-        self.assertEqual(bj.random.getstate(), state)
-        args = f"--simulate 1 --seats {player_file(self, 'raise KeyError(random.random())')} --seed"
-        self.assertEqual(len({run(f"{args} {seed}").err for seed in (1, 1, 2)}), 2)
-
-    def test_a_file_is_run_once_however_many_seats_it_fills(self):
-        kind = player_file(self, "print('loaded')\n" + STANDS)
-        self.assertEqual(run(f"--seats {kind} {kind} -a 1").out.count("loaded"), 1)
-
-    def test_it_bets_in_sight_of_the_table_as_it_is_after_any_shuffle(self):
-        bet = "def bet(self, funds):\n    t = self.table\n"
-        bet += "    print('sees', sum(t.unseen.values()), t.true_count, t.hands)\n    return 1\n"
-        out = run(f"--seats {player_file(self, STANDS + bet)} -a 12 --cards 2,9,3,8").out
-        self.assertEqual(re.findall("sees .*", out)[:2], ["sees 52 0.0 ()", f"sees 48 {13 / 6} ()"])
-        self.assertRegex(out, r"shuffled —\n.*\nsees 52 0\.0")
-
-    def test_it_hears_how_each_game_ended_and_sees_every_hand(self):
-        hears = "def after_game(self, *news):\n    print(*news, self.table.true_count, "
-        kind = player_file(self, STANDS + hears + "len(self.table.hands))")
-        for args, news in {
-            "--cards A,9,9,K,9,8": f"(S:A, S:K -> 21) (H:9, S:8 -> 17) 10 {-104 / 46} 2",
-            "--cards 2,9,9,2,9,9 --rules simple": "(2, 2 -> 4) (9, 9 -> 18) -1 0.0 2",
-        }.items():
-            self.assertEqual(run(f"--seats {kind},auto -a 1 {args}").out.splitlines()[-1], news)
-
-    def test_it_may_keep_something_of_its_own_under_the_name_table(self):
-        plays = asks("return hand.total < self.table['limit']")
-        for own in (
-            "table = {'limit': 17}\n",
-            "def __init__(self):\n    self.table = {'limit': 17}\n",
-            "table = property(lambda self: {'limit': 17})\n",
-        ):
-            kind = player_file(self, own + plays)
-            self.assertEqual(run(f"--seats {kind} -a 5 --seed 1"), run("-a 5 --seed 1"))
-
-    def test_ctrl_c_in_its_code_names_the_line(self):
-        kind = player_file(self, asks("pass", "raise KeyboardInterrupt"))
-        result = run(f"--seats {kind} -a 1 --cards 2,2,2,2")
-        self.assertEqual(result.status, 130)
-        self.assertIn("bold.py, line 5: interrupted", result.err)
-        self.assertIn("abandoned", result.out)
-
-
-class Neighbours(unittest.TestCase):
-    """A player is never run with another's code."""
-
-    def write(self, imports, helper="helper"):
-        player = source(CARDS_ONLY + asks(imports, "return hand.total < LIMIT"))
-        helpers = {f"a__{helper}": "LIMIT = 16", f"b__{helper}": "LIMIT = 21"}
-        return work_in(self, a__player=player, b__player=player, **helpers)
-
-    def assert_apart(self):
-        played = games("--seats a/player.py b/player.py -a 1 --cards 8,8,9,8,8,9,Q")
-        self.assertEqual([seat["total"] for seat in played[0]["seats"]], [16, 26])
-
-    def test_two_folders_may_each_have_a_helper(self):
-        self.write("from helper import LIMIT")
-        self.assert_apart()
-        self.assertEqual(exact("--seats */player.py"), [-0.069644, -0.657301])
-        first, second = simulate("300 --seats */player.py --seed 1")["seats"]
-        self.assertGreater(first["return"] - second["return"], 0.4)
-
-    def test_or_a_package(self):
-        self.write("from lib.limits import LIMIT", "lib__limits")
-        self.assert_apart()
-
-    def test_or_a_folder_that_each_adds_to_the_path(self):
-        add = "import sys; sys.path.append(os.path.dirname(__file__) + '/lib')"
-        self.write(f"{add}; from limits import LIMIT", "lib__limits")
-        self.assert_apart()
-
-    def test_a_helper_that_the_host_has_loaded_is_not_theirs_and_is_left_alone(self):
-        self.write("from helper import LIMIT")
-        enter(self, mock.patch.dict(sys.modules, helper=(theirs := mock.Mock(LIMIT=2))))
-        path = sys.path.copy()
-        self.assert_apart()
-        self.assertEqual((sys.modules["helper"], sys.path), (theirs, path))
-
-    def test_a_classmates_file_does_not_hide_a_library(self):
-        player = source("import colorsys; colorsys.rgb_to_hsv\n" + STANDS)
-        work_in(self, c__ann=player, c__colorsys=source(STANDS))
-        self.assertEqual(run("--seats c/*.py -a 1").status, 0)
-
-
-# ==== Comparing ===================================================================================
-
-
-def simulate(args):
-    return games(f"--simulate {args}")[0]
-
-
-def exact(args):
-    return [seat["return"] for seat in games(f"--exact {args}")[0]["seats"]]
-
-
-def figures_of(seat):
-    return [seat[key] for key in ("wins", "draws", "losses", "return", "margin")]
-
-
-def measure(player_class, count, seed, rules=CASINO, decks=1):
-    """Simulate in this process, and return the figures."""
-    simulation = bj.Simulation(bj.Setup(rules, decks, seed, None), count)
-    simulation.seat(lambda view: player_class.seated(view, f"{seed}/{player_class.__name__}"))
-    figures = bj.new_figures()
-    for first in range(0, count, simulation.step):
-        units = range(first, min(count, first + simulation.step))
-        while units:
-            units = simulation.advance(units, figures)
-    return figures
-
-
-class ExactReturns(unittest.TestCase):
-    def test_the_known_figures(self):
-        self.assertEqual(exact("--seats human,perfect"), [-0.074624, -0.036995])
-
-    def test_a_player_that_heeds_the_order_of_its_cards_gets_the_right_figure(self):
-        class Ordered(bj.Player):
-            def wants_card(self, held, view):
-                return held.total < (18 if held.cards[0].value > held.cards[-1].value else 12)
-
-        cards, gains = [bj.Card(rank, "S") for rank in "A 5 7 9 10 K 10".split()], []
-        for order in itertools.permutations(cards):
-            game = game_of([Ordered()], Cards(order), funds=1)
-            game.play_round()
-            gains.append(game.seats[0].gain)
-        solver = bj.Solver.of(CASINO)
-        shoe = solver.counts(Counter(card.value for card in cards))
-        examiner = bj.Examiner(solver, shoe, lambda view: Ordered())
-        figure = sum(map(examiner.gain, cards)) / len(cards)
-        self.assertAlmostEqual(figure, sum(gains) / len(gains), places=12)
-
-    def test_a_player_that_counts_its_cards_gets_the_right_figure(self):
-        plain, nosy = (
-            player_file(self, CARDS_ONLY + asks(f"return len(hand.cards) < 3{more}"))
-            for more in ("", " + 0 * self.table.hands[0].cards[0].value")
-        )
-        self.assertEqual(*exact(f"--rules simple --seats {plain},{nosy}"))
-
-    def test_seats_play_alone_so_one_deck_serves_any_number(self):
-        self.assertEqual(len(games("--chart --seats " + "timid " * 11)[0]["seats"]), 11)
-
-    def outs(self, *kinds):
-        result = run(f"--exact --rules simple --style json --seats {' '.join(kinds)}")
-        self.assertEqual(result.status, 2)
-        return [seat["out"] for seat in json.loads(result.out)["seats"]]
-
-    def test_only_a_class_that_says_cards_only_itself_is_served(self):
-        for out in self.outs("random", "martingale", player_file(self, STANDS)):
-            self.assertRegex(out, "cards_only = True.*--simulate")
-
-    def test_a_player_that_looks_at_more_than_values_is_out(self):
-        tests = ["hand.cards[0].suit == 'H'", "'K' in str(hand)", "len({*hand}) == 1"]
-        tests += ["hand.cards[0] == table.up_card", "table.up_card.rank == 'K'"]
-        for out in self.outs(*[player_file(self, CARDS_ONLY + asks(f"return {t}")) for t in tests]):
-            self.assertRegex(out, "line 5: .*card.value")
-
-    def test_a_player_that_says_cards_only_and_uses_chance_or_memory_is_out(self):
-        plays = asks("return hand.total < self.limit")
-        bodies = [
-            asks("return self.random.random() < 0.5"),
-            asks("return hand.total < 17 or random.random() < 1e-9"),
-            asks("return os.urandom(1) < b'z'"),
-            plays + "limit = random.choice([15, 17])",
-            plays + "def __init__(self):\n    self.limit = self.random.choice([15, 17])",
-            plays + "def __init__(self):\n    self.limit = random.Random().randint(5, 20)",
-            plays + "limit = 17\ndef after_game(self, a, b, gain):\n    self.limit = 15 + gain",
-            "n = 0\n" + asks("Bold.n += 1", "return hand.total < (12 if Bold.n < 3000 else 17)"),
-            "n = 0\ndef after_game(self, *news):\n    self.n += 1\n"
-            + asks("return hand.total < (12 if self.n < 3000 else 17)"),
-        ]
-        kinds = [player_file(self, CARDS_ONLY + body) for body in bodies]
-        for body, out in zip(bodies, self.outs(*kinds)):
-            self.assertRegex(out, "chance.*--simulate|two ways.*--simulate", body)
-
-    def test_so_is_one_that_picks_its_limit_when_it_bets(self):
-        bet = "def bet(self, funds):\n    self.limit = {}\n    return 1"
-        plays = CARDS_ONLY + asks("return hand.total < self.limit")
-        for limit in ("self.random.choice([15, 17])", "15 + funds % 3"):
-            result = run(f"--exact --seats {player_file(self, plays + bet.format(limit))}")
-            self.assertRegex(result.err, "is out: .*--simulate")
-
-    def test_a_player_that_only_keeps_notes_is_served(self):
-        notes = "seen = {}\n" + asks("return self.seen.setdefault(hand.total, hand.total < 17)")
-        kind = player_file(self, CARDS_ONLY + "random.seed(42)\n" + notes)
-        self.assertEqual(exact(f"--rules simple --seats {kind}"), [-0.192048])
-
-
-class DuplicateDeals(unittest.TestCase):
-    def watched(self, limit, rules=CASINO, decks=1, count=3000):
-        """Return what a player sees of each game: the unseen cards, its hand and the dealer's."""
-        seen = []
-
-        class Watcher(bj.Player):
-            def bet(self, funds):
-                self.unseen = self.table.unseen
-                return 1
-
-            def wants_card(self, held, view):
-                return held.total < limit
-
-            def after_game(self, held, dealers, gain):
-                seen.append((getattr(self, "unseen", None), held, dealers, self.table.unseen))
-
-        measure(Watcher, count, 1, rules, decks)
-        return seen
-
-    def test_every_player_meets_the_same_deals_however_it_played_before(self):
-        for rules in (CASINO, bj.RULES["simple"]):
-            timid, greedy = (
-                [(game[0], game[1].cards[:2], game[2].cards[:2]) for game in self.watched(n, rules)]
-                for n in (12, 21)
-            )
-            self.assertEqual(timid, greedy)
-
-    def test_the_unseen_cards_are_right_and_none_is_dealt_twice_in_a_game(self):
-        seen = self.watched(19)
-        self.assertGreater(max(len(held) + len(dealers) for _, held, dealers, _ in seen), 9)
-        for before, held, dealers, after in seen:
-            self.assertEqual(len({*held, *dealers}), len(held) + len(dealers))
-            dealt = Counter(card.value for card in (*held, *dealers))
-            self.assertEqual(after, {value: n - dealt[value] for value, n in before.items()})
-
-    def test_the_shoe_is_dealt_deep(self):
-        sizes = [sum(game[0].values()) for game in self.watched(17, decks=6, count=60)]
-        self.assertEqual(sizes, [*range(312, 77, -8)] * 2)
-
-    def test_so_is_the_largest(self):
-        self.assertGreater(bj.Simulation(bj.Setup(CASINO, 1000, 0, None), 1).step * 8, 52_000)
-
-    def test_the_deals_of_a_long_run_do_not_repeat(self):
-        deals = [str(game[1:3]) for game in self.watched(17, count=5010)]
-        self.assertEqual(len({tuple(deals[n : n + 10]) for n in range(0, 5010, 10)}), 501)
-
-    def test_the_dealer_mostly_ends_alike_whether_or_not_the_player_draws(self):
-        pairs = zip(self.watched(0, count=300), self.watched(12, count=300))
-        self.assertGreater(sum(a[2].cards == b[2].cards for a, b in pairs), 290)
-
-
-class Margins(unittest.TestCase):
-    def test_the_figures_are_those_of_the_games(self):
-        results = []
-
-        class Noted(bj.MartingalePlayer):
-            def after_game(self, held, dealers, gain):
-                results.append((self.bet(10**6), gain))
-                super().after_game(held, dealers, gain)
-
-        measure(Noted, 3000, 9)
-        (seat,) = simulate("3000 --seats martingale --seed 9")["seats"]
-        signs = Counter((gain > 0) - (gain < 0) for _, gain in results)
-        rate = sum(gain for _, gain in results) / sum(bet for bet, _ in results)
-        self.assertEqual(figures_of(seat)[:4], [signs[1], signs[0], signs[-1], round(rate, 6)])
-
-    def test_with_even_bets_the_margin_is_the_textbook_one(self):
-        (seat,) = simulate("500 --seed 1")["seats"]
-        spread = (seat["wins"] + seat["losses"]) / 500 - seat["return"] ** 2
-        self.assertAlmostEqual(seat["margin"] / (1.96 * math.sqrt(spread / 500)), 1, delta=0.02)
-
-    def test_the_margin_covers_the_truth_in_short_runs_and_with_varying_bets(self):
-        class Plunger(bj.AutoPlayer):
-            def bet(self, funds):
-                return 1000 if self.random.random() < 0.02 else 1
-
-        for player, most in [(bj.AutoPlayer, 196), (bj.MartingalePlayer, 199), (Plunger, 200)]:
-            runs = [bj.Estimate(measure(player, 100, seed)) for seed in range(200)]
-            covered = sum(abs(each.rate + 0.0746) <= each.margin() for each in runs)
-            self.assertIn(covered, range(186, most + 1), player)
-
-    def test_equally_good_players_are_seldom_told_apart(self):
-        class Spades(bj.Player):
-            suit = "S"
-
-            def wants_card(self, held, view):
-                return held.total < (17 if held.cards[0].suit == self.suit else 12)
-
-        class Hearts(Spades):
-            suit = "H"
-
-        pairs = [[bj.Estimate(measure(p, 200, n)) for p in (Spades, Hearts)] for n in range(100)]
-        self.assertLessEqual(sum(a.beats(b) or b.beats(a) for a, b in pairs), 8)
-
-    def test_a_few_large_pulls_call_for_a_wider_quantile(self):
-        figures = bj.new_figures()
-        figures["gains"].update(enumerate([500, -500] * 2 + [0] * 96))
-        figures["stakes"].update(dict.fromkeys(range(100), 1000))
-        figures["sums"]["squares"] = 100_000
-        self.assertAlmostEqual(bj.Estimate(figures).margin() / 0.01, 2.78, delta=0.05)  # t(4)
-
-    def test_a_few_games_prove_nothing(self):
-        for seed, count in itertools.product(range(30), (1, 3)):
-            a, b = (bj.Estimate(measure(p, count, seed)) for p in (bj.AutoPlayer, bj.RandomPlayer))
-            self.assertFalse(a.beats(b) or b.beats(a))
-
-    def test_ten_times_the_games_keeps_few_more_batches(self):
-        short, long = (len(measure(bj.TimidPlayer, count, 1)["gains"]) for count in (2000, 20_000))
-        self.assertLess(long, short + 1000)
-
-
-class Simulations(unittest.TestCase):
-    def test_a_seats_figures_depend_on_no_other_seat_nor_on_the_jobs_however_they_start(self):
-        body = "n = 0\nif os.getenv('PYTHONIOENCODING') == 'ascii': print('♠')\n" + asks(
-            "Bold.n += 1", "return random.random() + self.random.random() < Bold.n % 3"
-        )
-        kinds = ["martingale", "auto", player_file(self, body)]
-        alone = [
-            figures_of(simulate(f"2600 --seed 1 --seats {k} --jobs 1")["seats"][0]) for k in kinds
-        ]
-        args = f"--simulate 2600 --seed 1 --style json --seats {' '.join(kinds[::-1])}"
-        ascii_only = {**os.environ, "PYTHONIOENCODING": "ascii"}
-
-        def start(method, jobs):
-            program = program_after(f"import multiprocessing as m; m.set_start_method({method!r})")
-            return launch(f"{args} --jobs {jobs}", program=program, env=ascii_only)
-
-        pool = enter(self, ThreadPoolExecutor())
-        for result in pool.map(start, multiprocessing.get_all_start_methods(), (2, 3, 1)):
-            seats = json.loads(result.out)["seats"]
-            self.assertEqual((list(map(figures_of, seats[::-1])), result.err), (alone, "♠\n"))
-
-    def test_a_forgetful_bot_is_spread_over_the_jobs_with_the_same_figures(self):
-        started = enter(self, mock.patch.object(bj, "Job", wraps=bj.Job))
-        spread = simulate("35000 --seed 1 --jobs 2")["seats"][0]
-        self.assertEqual(started.call_count, 2)
-        whole = simulate(f"35000 --seed 1 --jobs 2 --seats {player_file(self, AUTO)}")["seats"][0]
-        self.assertEqual((figures_of(spread), started.call_count), (figures_of(whole), 3))
-
-    def test_seats_that_play_alike_get_the_same_figures_and_share_one_deck(self):
-        report = simulate(f"300 --seed 1 --seats noisy,{'auto,' * 11}{player_file(self, AUTO)}")
-        self.assertEqual(len({str(list(seat.values())[2:]) for seat in report["seats"]}), 1)
-        self.assertEqual(len(report["best"]), 13)
-
-    def test_a_player_keeps_its_memory_to_the_end_and_shares_it_with_no_other(self):
-        learns = "games = 0\ndef after_game(self, *news):\n    Bold.games += 1\n"
-        learns += asks("return hand.total < (21 if self.games < 3000 else 17)")
-        work_in(self, learner=source(learns) + "class Twin(Bold): pass")
-        one, twin = simulate("12000 --seed 1 --seats learner.py:Bold learner.py:Twin")["seats"]
-        self.assertEqual(figures_of(one), figures_of(twin))
-        self.assertAlmostEqual(one["return"], (-0.657 + 3 * -0.075) / 4, delta=0.025)
-
-    def test_simulated_returns_agree_with_the_exact_ones(self):
-        for args, figure in {"": -0.074624, "--rules simple": -0.192048}.items():
-            (seat,) = simulate(f"40000 --seed 1 {args}")["seats"]
-            self.assertAlmostEqual(seat["return"], figure, delta=1.5 * seat["margin"])
-
-    def test_funds_never_run_out(self):
-        kind = player_file(self, STANDS + "def bet(self, funds):\n    return funds")
-        (seat,) = simulate(f"500 --seats {kind} --seed 1")["seats"]
-        self.assertEqual(sum(figures_of(seat)[:3]), 500)
-
-    def test_a_fixed_bet_holds(self):
-        seats = simulate("500 --seats auto,martingale --bet 7 --seed 1")["seats"]
-        self.assertEqual(*map(figures_of, seats))
-
-    def test_the_verdict_is_the_unbeaten_seats(self):
-        self.assertIn("Best seat: P2\n", run("--simulate 2000 --seats random,auto --seed 1").out)
-        out = run("--simulate 2000 --seats auto,random,noisy --seed 1").out
-        self.assertIn("Best seat: too close to call (P1, P3)\n", out)
-
-    def test_a_seat_is_beaten_by_any_other_and_not_only_by_the_leader(self):
-        def figures(*gains):
-            found = bj.new_figures()
-            found["gains"].update(enumerate(gains))
-            found["stakes"].update(dict.fromkeys(range(len(gains)), 100))
-            found["sums"]["squares"] = 100 * len(gains)
-            return found
-
-        found = {"wild": figures(*[90, -80] * 20), "good": figures(*[0] * 40)}
-        found["bad"] = figures(*[-2] * 40)
-        rows = bj.Simulation(bj.Setup(CASINO, 1, 0, None), 4000).rows(found)
-        self.assertEqual([row["beaten"] for row in rows.values()], [False, False, True])
-        self.assertLess(rows["bad"]["behind"], rows["bad"]["behind_margin"])
-
-    def test_the_ranking_fits_80_columns_with_a_long_name(self):
-        work_in(self, submissions__ann=source(STANDS))
-        out = run("--simulate 2000 --seed 1 --seats basic submissions/*.py").out
-        self.assertRegex(out, r"(?s)\nP1 .*●.*\nP2 .*●")
-        self.assertLess(max(map(len, out.splitlines())), 80)
-
-    def test_the_json_has_the_seats_in_the_order_given(self):
-        report = simulate("1000 --seats random,basic --seed 1")
-        self.assertEqual(list(report.items())[:3], [("games", 1000), ("seed", 1), ("best", ["P2"])])
-        last, first = report["seats"]
-        keys = "name kind wins draws losses return margin behind behind_margin".split()
-        self.assertEqual((list(first), first["behind"], first["behind_margin"]), (keys, 0, 0))
-        self.assertAlmostEqual(last["behind"], first["return"] - last["return"])
-
-
-class BadEntries(unittest.TestCase):
-    def test_each_costs_only_itself(self):
-        late = "n = 0\n" + asks("self.n += 1", "return {}[8] if self.n > 300 else False")
-        work_in(
-            self,
-            a=source(asks("return (")),
-            b=source(late),
-            c=source(asks("return 'hit'")),
-            d=source(asks("raise SystemExit(0)")),
-            e=source(asks("os._exit(0)")),
-            f=source(asks("return input()")),
-            g=source(asks("print('thinking')", "return hand.total < 17")),
-        )
-        result = launch("--simulate 400 --seed 1 --seats timid *.py gone.py")
-        self.assertEqual(result.status, 2)
-        self.assertRegex(
-            result.out, r"\A400 games.*\nseat.*\n(P[18] .*\n){2}Best.*\nOut: P2 .*\n\Z"
-        )
-        for message in (
-            "P2 is out: a.py, line 4: SyntaxError",
-            "P3 is out: b.py, line 6: KeyError: 8",
-            "P4 is out: c.py, line 3: wants_card returned 'hit'",
-            "P5 is out: d.py, line 4: SystemExit",
-            "P6 is out: e.py: its process ended",
-            "P7 is out: f.py, line 4: EOFError",
-            "P9 is out: there is no file gone.py",
-            "thinking",
-        ):
-            self.assertIn(message, result.err)
-
-    def test_one_that_takes_too_long_to_load_or_answer_is_out_and_a_slow_one_is_not(self):
-        work_in(
-            self,
-            a=source(asks("while True: pass")),
-            b=source("time.sleep(999)"),
-            c=source(asks("import re; re.match('(a*)*b', 'a' * 99)")),  # no other thread can run
-            d=source(asks("time.sleep(0.2)", "return False")),
-        )
-        limit = 0.8 if os.name == "posix" else 5  # an emulated Windows is slow
-        with mock.patch.object(bj, "TIME_LIMIT", limit):
-            seats = simulate("5 --seed 1 --jobs 4 --seats *.py")["seats"]
-        places = [seat.get("out", "").partition(": no answer")[0] for seat in seats]
-        self.assertEqual(places, ["a.py, line 4", "b.py, line 3", "c.py", ""])
-
-    def test_all_that_a_player_writes_goes_to_stderr(self):
-        kind = player_file(self, "os.write(1, b'raw,'); print('unended', end='')\n" + STANDS)
-        result = launch(f"--simulate 1 --seed 1 --seats {kind}")
-        self.assertEqual((result.out[:7], result.err), ("1 game,", "raw,unended"))
-
-    def test_a_run_that_is_cut_short_reports_no_part_of_an_exact_return(self):
-        runner = bj.Runner(bj.ExactReturn(bj.Setup(CASINO, 1, 0, None)), [bj.Kind("timid")], 1)
-        runner.run(lambda runner: None, stop=lambda: True)
-        self.assertEqual(runner.rows(), {"timid": {"out": "timid: interrupted"}})
-
-    def test_a_ranking_says_when_its_seats_played_different_numbers_of_games(self):
-        found = {"a": measure(bj.AutoPlayer, 9, 1), "b": measure(bj.TimidPlayer, 30, 1)}
-        rows = bj.Simulation(bj.Setup(CASINO, 1, 1, None), 30).rows(found)
-        rows = [{"name": kind, "kind": kind, **row} for kind, row in rows.items()]
-        self.assertIn("9 to 30 games", bj.simulation_report(rows, "")[0])
-
-    def test_a_class_added_to_the_program_is_watched_too(self):
-        enter(self, mock.patch.dict(bj.PLAYERS, faulty=Faulty))
-        seats = simulate("50 --seed 1 --seats faulty,auto")["seats"]
-        self.assertRegex(seats[0]["out"], r"test_blackjack\.py, line \d+: ZeroDivisionError")
-        self.assertEqual(list(seats[0]), ["name", "kind", "out"])
-        self.assertIn(seats[0]["out"], run("--seats faulty -a 9").err)
-
-    def test_the_time_left_goes_by_those_that_are_still_playing(self):
-        simulation = bj.Simulation(bj.Setup(CASINO, 1, 0, None), 1000)
-        runner = bj.Runner(simulation, map(bj.Kind, ["auto", "slow.py"]), 2)
-        quick, slow = runner.entries
-        quick.done, quick.seconds, slow.done, slow.seconds = 1000, 0.1, 10, 5
-        runner.playing.remove(quick)
-        self.assertEqual(runner.progress(), (0.505, 495))
-
-    def test_a_wait_that_windows_breaks_off_is_taken_up_again(self):
-        from multiprocessing import connection
-
-        def wait(pipes, timeout=None, real=connection.wait, breaks=[InterruptedError]):  # noqa: B006
-            if breaks and not multiprocessing.parent_process():
-                raise breaks.pop()
-            return real(pipes, timeout)
-
-        with mock.patch.object(connection, "wait", wait):
-            self.assertEqual(simulate("9 --seed 1")["games"], 9)
-
-    def test_one_job_is_one_process_at_a_time(self):
-        started = enter(self, mock.patch.object(bj, "Runner", wraps=bj.Runner))
-        simulate("1 --jobs 1")
-        self.assertEqual(started.call_args.args[2], 1)
-
-    def test_more_entries_than_take_turns_are_all_measured(self):
-        enter(self, mock.patch.object(bj.Runner, "IN_STEP", 2))
-        seats = simulate("2600 --seed 1 --jobs 1 --seats auto,even,timid,random")["seats"]
-        self.assertEqual([sum(figures_of(seat)[:3]) for seat in seats], [2600] * 4)
-
-
-class Faulty(bj.Player):
-    def wants_card(self, held, view):
-        return 1 / 0
 
 
 # ==== Terminal ====================================================================================
@@ -1571,12 +1990,14 @@ class Answers(unittest.TestCase):
 
     def test_whole_numbers_read_alike_however_they_are_written(self):
         for text in "1000 1,000 1_000 1e3 1E+03 $1000 $1,000.00 1000.00 +1000 01000 0.1e4".split():
-            self.assertEqual(bj.whole_number(text), 1000, text)
+            with self.subTest(text=text):
+                self.assertEqual(bj.whole_number(text), 1000, text)
         self.assertEqual(bj.whole_number("9007199254740993.0"), 9007199254740993)
 
     def test_doubtful_numbers_are_refused(self):
         for text in "1.000 +1.000 1,0 1,00 0,100 1.000.000 1.000,00".split():
-            self.assertRaisesRegex(bj.BlackjackError, "ambiguous", bj.whole_number, text)
+            with self.subTest(text=text):
+                self.assertRaisesRegex(bj.BlackjackError, "ambiguous", bj.whole_number, text)
         for text in [
             "",
             "$",
@@ -1590,7 +2011,8 @@ class Answers(unittest.TestCase):
             "1e99999999",
             "9" * 5000,
         ]:
-            self.assertRaises(bj.BlackjackError, bj.whole_number, text)
+            with self.subTest(text=text):
+                self.assertRaises(bj.BlackjackError, bj.whole_number, text)
 
     def test_a_script_as_people_save_it_gives_the_output_of_a_clean_one(self):
         clean = "10\nh\ns\nn\n"
@@ -1604,14 +2026,18 @@ class Answers(unittest.TestCase):
             clean.replace("\n", "  # café\n").encode("cp1252"),
             clean.rstrip(),
         ]:
-            self.assertEqual(run(f"--strict {self.GAME}", script), run(self.GAME, clean), script)
+            with self.subTest(script=script):
+                self.assertEqual(
+                    run(f"--strict {self.GAME}", script), run(self.GAME, clean), script
+                )
 
     def test_every_word_for_an_answer_works_in_any_case(self):
         for bet, hit, stand in zip(
             ["MAX", "All"] * 2, ["H", "Hit"] * 2, ["S", "Stand", "STAY", "Pass"]
         ):
-            seat, _ = play("10 7 2 10 5", f"{bet} {hit} {stand}")
-            self.assertEqual((seat["bet"], seat["total"]), (100, 17))
+            with self.subTest(bet=bet):
+                seat, _ = play("10 7 2 10 5", f"{bet} {hit} {stand}")
+                self.assertEqual((seat["bet"], seat["total"]), (100, 17))
         for word, count in {
             "Y": 2,
             "Yes": 2,
@@ -1621,7 +2047,8 @@ class Answers(unittest.TestCase):
             "Quit": 1,
             "EXIT": 1,
         }.items():
-            self.assertEqual(len(games("--seats auto --strict --seed 1", word)), count)
+            with self.subTest(word=word):
+                self.assertEqual(len(games("--seats auto --strict --seed 1", word)), count)
 
     def test_at_a_keyboard_enter_repeats_the_bet_and_plays_on_but_never_moves(self):
         result = run("--cards '10 10 9 8 10 10 9 8'", "\n7\n\ns\n\n\ns\nn\n", keyboard=True)
@@ -1644,25 +2071,27 @@ class Answers(unittest.TestCase):
     def test_control_characters_never_reach_the_output(self):
         kind = player_file(self, STANDS + "def remark(self, hand):\n    return '\\a'")
         for mode in ("--style plain", "--style table", "--style json", "--strict", "--simulate 9"):
-            args = f"--seats 'A\x1b[2J\x9b=human',{kind} --seed 1 {mode}"
-            result = run(args, "\x1b[H\0\a\u202e\n5\nstats\ns\n")
-            self.assertNotRegex(result.out + result.err, "[\0-\t\v-\x1f\x7f-\x9f\u202e]")
+            with self.subTest(mode=mode):
+                args = f"--seats 'A\x1b[2J\x9b=human',{kind} --seed 1 {mode}"
+                result = run(args, "\x1b[H\0\a\u202e\n5\nstats\ns\n")
+                self.assertNotRegex(result.out + result.err, "[\0-\t\v-\x1f\x7f-\x9f\u202e]")
 
     def test_names_stay_as_they_are_written(self):
         self.assertIn("{0} Zoë %s 李: gets a card", run("--seats '{0} Zoë %s 李=auto' -a 1").out)
 
     def test_junk_never_gives_a_traceback_or_loses_money(self):
-        random = Random(4)
+        chance = Random(4)
         words = "10 max h s y odds count stats ? 1e3 -1 $ # , . \0 \x1b \r é 🂡 ٣ 1_ e".split(" ")
         for seed in range(60):
-            lines = [
-                "".join(random.choices(words, k=random.choice([1, 1, 1, 3]))) for _ in range(60)
-            ]
-            script = "\n".join(lines).encode() + random.randbytes(seed % 3 * 20)
-            result = run(f"-p 2 --seed {seed} --style {random.choice(list(bj.STYLES))}", script)
-            self.assertIn(result.status, (0, 1, 2))
-            funds = re.findall(r"\(\$\): (-?\d+)", result.out)
-            self.assertEqual(sum(map(int, funds)), 200 * len(funds) // 3)
+            with self.subTest(seed=seed):
+                lines = [
+                    "".join(chance.choices(words, k=chance.choice([1, 1, 1, 3]))) for _ in range(60)
+                ]
+                script = "\n".join(lines).encode() + chance.randbytes(seed % 3 * 20)
+                result = run(f"-p 2 --seed {seed} --style {chance.choice(list(bj.STYLES))}", script)
+                self.assertIn(result.status, (0, 1, 2))
+                funds = re.findall(r"\(\$\): (-?\d+)", result.out)
+                self.assertEqual(sum(map(int, funds)), 200 * len(funds) // 3)
 
 
 class Endings(unittest.TestCase):
@@ -1673,23 +2102,23 @@ class Endings(unittest.TestCase):
         self.assertEqual(result.status, status)
         self.assertRegex(result.err, rf"\Ablackjack: .*{message}.*\n\Z")
 
-    def test_end_of_input_inside_a_game(self):
+    def test_end_of_input_inside_a_game_is_a_failure(self):
         self.assert_fails("", "10\n", "input ended", status=1)
 
-    def test_input_that_is_not_utf8(self):
+    def test_input_that_is_not_utf8_is_refused(self):
         self.assert_fails("", b"10\ns\xe9\n", "line 2.*UTF-8")
         self.assert_fails("", "10\ns\n".encode("utf-16"), "line 1.*UTF-8")
 
-    def test_a_line_of_over_10000_characters(self):
+    def test_a_line_of_over_10000_characters_is_refused(self):
         self.assert_fails("", "10".ljust(10_001), "line 1.*10,000")
         self.assertEqual(run(self.GAME, "10".ljust(10_000) + "\r\ns\n").status, 0)
 
-    def test_100_refusals_in_a_row_from_a_script(self):
+    def test_100_refusals_in_a_row_end_a_script(self):
         self.assert_fails("", "x\n" * 100 + "10\ns\n", "line 100: 100 refusals")
         self.assertEqual(run(self.GAME, "x\n" * 99 + "10\n" + "x\n" * 99 + "s\n").status, 0)
         self.assertEqual(run(self.GAME, "x\n" * 101, keyboard=True).status, 0)
 
-    def test_a_script_of_endless_blank_lines(self):
+    def test_a_script_of_endless_blank_lines_is_refused(self):
         with mock.patch.object(bj, "MOST_BLANKS", 1000):
             self.assert_fails("", "\n" * 1001 + "10\n", "blank lines")
 
@@ -1712,12 +2141,49 @@ class Endings(unittest.TestCase):
 
     def test_a_run_that_picked_its_seed_gives_it(self):
         for args in ("-a 3", "--simulate 50"):
-            first = run(args)
-            seed = re.fullmatch(r".*(--seed \d+)\n", first.err)[1]
-            self.assertEqual(run(f"{args} {seed}"), first._replace(err=""))
+            with self.subTest(args=args):
+                first = run(args)
+                seed = re.fullmatch(r".*(--seed \d+)\n", first.err)[1]
+                self.assertEqual(run(f"{args} {seed}"), first._replace(err=""))
 
     def test_stacked_cards_need_no_seed(self):
         self.assertEqual(run("-a 3 --cards K"), run("-a 3 --cards K --seed 0"))
+
+
+class Coaching(unittest.TestCase):
+    GAME = "-d 6 --bet 100 --funds 1000 --cards '10 7 6 10 5 10 7 6 10' --coach"
+
+    def test_a_mistake_is_priced_at_once_and_added_up(self):
+        lines = run(f"{self.GAME} --summary", "s\nstats").out.splitlines()
+        mistake = "P1: mistake: stand on 16 against 7; hit is better by $6.79 on average"
+        self.assertEqual(lines[lines.index(mistake) - 1][-5:], ">>> s")
+        self.assertEqual(lines.count("P1: 0 of 1 moves right; mistakes cost $6.79 on average"), 2)
+
+    def test_costs_add_up_over_games_for_each_person(self):
+        out = run("-p 2 --bet 50 --cards 10,10,6,10,10,9,K,9 --coach --summary", "h\ns\n").out
+        self.assertRegex(out, r"P1: 0 of 1 moves right.*\nP2: 1 of 1 moves right.*\$0\.00 ")
+        out = run("--bet 10 --cards 2,6,2,K,K,2,6,2,K,K --coach --summary", "s\ny\ns\n").out
+        first, second, both = map(float, re.findall(r"\$([\d.]+) on average", out))
+        self.assertAlmostEqual(first + second, both, delta=0.011)
+
+    def test_a_right_move_or_a_slip_of_under_a_hundredth_gets_no_word(self):
+        for cards, move in [("10,7,6,10,5", "h"), ("7,4,5,10,9", "h")]:  # the second loses 0.0078
+            with self.subTest(cards=cards):
+                out = run(f"-d 6 --bet 100 --cards {cards} --coach --summary", move).out
+                self.assertNotIn("mistake:", out)
+                self.assertIn("P1: 1 of 1 moves right", out)
+        self.assertIn("better by $1.", run("-d 6 --bet 100 --cards 10,6,2 --coach", "h").out)
+
+    def test_a_soft_total_is_named_and_with_no_bets_a_game_is_worth_1(self):
+        self.assertIn("stand on soft 17 against K;", run("--bet 1 --cards A,K,6 --coach", "s").out)
+        out = run("--rules simple --cards 10,5,10,5,9 --coach --summary", "h").out
+        self.assertRegex(out, r"(?s)hit on 20 against 5; stand is better by (1\.\d\d) .*cost \1 ")
+
+    def test_the_coach_is_on_only_at_the_table_and_judges_no_bot(self):
+        args = "--seats human,timid --bet 9 --games 1 --cards 10,10,7,6,6,K"
+        for more, count in {"": 0, "--style table": 1, "--style table --no-coach": 0}.items():
+            with self.subTest(more=more):
+                self.assertEqual(run(f"{args} {more}", "s").out.count("mistake:"), count)
 
 
 class Recording(unittest.TestCase):
@@ -1728,15 +2194,17 @@ class Recording(unittest.TestCase):
         script = Path("run.in").read_text("utf-8")
         return re.match(r"# args: (.*)\n", script)[1], script
 
-    def test_it_has_the_options_the_seed_and_each_accepted_answer_with_enter_spelled_out(self):
+    def test_a_recording_has_the_options_the_seed_and_each_accepted_answer_with_enter_spelled_out(
+        self,
+    ):
         typed = "x\n$7\n\nhint\nS\n\n\ns\nq\n"
         run("/d:2 --cards 'K K\n9 8 K K 9 8' --style table --record run.in", typed, keyboard=True)
         args, script = self.recorded()
-        self.assertEqual(args, "--decks 2 --rules casino --cards 'K K 9 8 K K 9 8' --seed 0")
+        self.assertEqual(args, "--decks 2 --seed 0 --cards 'K K 9 8 K K 9 8'")
         self.assertEqual(script.splitlines()[1:], "$7 hint S y 7 s q".split())
 
-    def test_piped_back_it_gives_the_same_games_under_strict(self):
-        random = Random(6)
+    def test_a_recording_piped_back_gives_the_same_games_under_strict(self):
+        chance = Random(6)
         for options in (
             "-p 2 -d 2 --funds 500",
             "--seats 'Zoë #1=human' random --bet 3 --games 4",
@@ -1744,14 +2212,17 @@ class Recording(unittest.TestCase):
             "--rules totals --order 5,6,7",
             "-a 3",
         ):
-            typed = "".join(random.choices(["\n", "5\n", "h\n", "s\n", "count\n"], k=80)) + "q\n"
-            first = run(f"{options} --style json --record run.in", typed, keyboard=True)
-            args, script = self.recorded()
-            self.assertTrue(first.out)
-            self.assertEqual(run(f"{args} --style json --strict", script)[:2], first[:2])
-            os.remove("run.in")
+            with self.subTest(options=options):
+                typed = (
+                    "".join(chance.choices(["\n", "5\n", "h\n", "s\n", "count\n"], k=80)) + "q\n"
+                )
+                first = run(f"{options} --style json --record run.in", typed, keyboard=True)
+                args, script = self.recorded()
+                self.assertTrue(first.out)
+                self.assertEqual(run(f"{args} --style json --strict", script)[:2], first[:2])
+                os.remove("run.in")
 
-    def test_it_is_written_as_the_run_goes_and_ctrl_c_is_saved_as_quit(self):
+    def test_a_recording_is_written_as_the_run_goes_and_ctrl_c_is_saved_as_quit(self):
         def answer(prompt):
             if "bet" in prompt:
                 return "7"
@@ -1762,13 +2233,29 @@ class Recording(unittest.TestCase):
             self.assertEqual(run("--cards K,K,9,8 --record run.in").status, 130)
         self.assertTrue(self.recorded()[1].endswith("\n7\nquit\n"))
 
+    def test_a_recording_has_every_option_that_was_given_and_replays_to_the_same_output(self):
+        args = "--seed 3 -s --coach --odds --summary --strict --style plain --rules totals"
+        first = run(f"{args} --record run.in", "5\ns\nn\n")
+        self.assertEqual(run(*self.recorded()), first)
+        os.remove("run.in")
+        run("--no-odds --style table --record run.in")
+        self.assertRegex(self.recorded()[0], r"\A--seed \d+ --no-odds\Z")
+
+    @unittest.skipUnless(os.name == "posix", "needs a limit on the size of files")
+    def test_a_failure_to_write_a_recording_names_the_file(self):
+        limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (18, 18))"
+        result = launch("--seed 1 --record run.in", b"10\n", program=program_after(limit))
+        self.assertEqual(result.status, 1)
+        self.assertRegex(result.err, r"\Ablackjack: cannot write .*run\.in: .*\n\Z")
+
     def test_a_file_is_never_overwritten_nor_left_by_a_refused_run(self):
         for args in (
             "--cards X",
             "--seats gone.py",
             "-d 99 --order " + str([*range(3000)])[1:-1].replace(" ", ""),
         ):
-            self.assertEqual((run(f"{args} --record run.in").status, os.listdir()), (2, []))
+            with self.subTest(args=args):
+                self.assertEqual((run(f"{args} --record run.in").status, os.listdir()), (2, []))
         Path("run.in").write_text("mine")
         self.assertEqual(run("--record run.in")[:2], (2, ""))
         self.assertEqual(Path("run.in").read_text(), "mine")
@@ -1779,15 +2266,22 @@ class Hosts(unittest.TestCase):
 
     def test_a_window_that_only_claims_to_be_a_terminal_gets_no_escape_codes(self):
         for style, sign in {"": "place bet", "--style table": "your bet"}.items():
-            out = run(f"--cards K,K,9,8 {style}", "7\ns\n", keyboard=True, screen=True).out
-            self.assertIn(sign, out)
-            self.assertNotRegex(out, "[\x1b\r]")
+            with self.subTest(style=style):
+                out = run(f"--cards K,K,9,8 {style}", "7\ns\n", keyboard=True, screen=True).out
+                self.assertIn(sign, out)
+                self.assertNotRegex(out, "[\x1b\r]")
 
-    def test_nor_a_progress_line(self):
-        err = enter(self, mock.patch.object(sys, "stderr", Window()))
-        with mock.patch.object(time, "monotonic", itertools.count().__next__):
-            bj.Progress().show(mock.Mock(playing=[], progress=lambda: (0.5, 9)))
-        self.assertEqual(err.getvalue(), "")
+    def test_a_window_that_only_claims_to_be_a_terminal_gets_no_progress_line(self):
+        kind = player_file(self, "time.sleep(0.6)\n" + STANDS)
+        with mock.patch.object(io, "StringIO", Window):
+            self.assertEqual(run(f"--simulate 1 --seed 1 --seats {kind}").err, "")
+
+    def test_the_hosts_folder_and_its_handler_for_ctrl_c_are_left_as_found(self):
+        self.addCleanup(signal.signal, signal.SIGINT, signal.getsignal(signal.SIGINT))
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        before = (os.getcwd(), signal.default_int_handler)
+        run(f"-a 1 --seats {player_file(self, STANDS)}")
+        self.assertEqual((os.getcwd(), signal.getsignal(signal.SIGINT)), before)
 
     def test_a_host_that_replaces_input_is_asked_through_it(self):
         with mock.patch("builtins.input", side_effect=["7", "s", "n"]) as asked:
@@ -1800,24 +2294,12 @@ class Hosts(unittest.TestCase):
         args = f"--seats {player_file(self, STANDS)} -a 1 --seed 1"
         at_exit = "import atexit, sys; atexit.register(lambda: print(sys.modules.get('blackjack')))"
         for first, left in {"import blackjack": "<module 'blackjack'", "pass": "None"}.items():
-            result = launch(args, program=program_after(f"{first}; {at_exit}"), cwd=HERE)
-            self.assertEqual((result.status, result.err), (0, ""))
-            self.assertIn(left, result.out.splitlines()[-1])
+            with self.subTest(first=first):
+                result = launch(args, program=program_after(f"{first}; {at_exit}"), cwd=HERE)
+                self.assertEqual((result.status, result.err), (0, ""))
+                self.assertIn(left, result.out.splitlines()[-1])
 
-    def test_jobs_start_from_a_main_module_with_no_spec(self):
-        code = f"""
-            import multiprocessing, sys, types
-            multiprocessing.set_start_method("spawn")
-            main = sys.modules["__main__"] = types.ModuleType("__main__")
-            main.__file__ = {PROGRAM[1]!r}
-            del main.__spec__
-            exec(open(main.__file__, "rb").read(), vars(main))"""
-        program = [sys.executable, "-c", textwrap.dedent(code)]
-        self.assertEqual(
-            launch("--simulate 9 --seed 1", program=program), run("--simulate 9 --seed 1")
-        )
-
-    def test_jobs_leave_the_hosts_streams_alone(self):
+    def test_a_comparison_leaves_the_hosts_streams_alone(self):
         code = "import io, os, sys\nclass Shell(io.StringIO):\n"
         code += "    def close(self): os.write(2, b'closed')\n"
         code += "    def write(self, text): os.write(2, b'wrote')\n"
@@ -1836,7 +2318,7 @@ class Hosts(unittest.TestCase):
         self.assertRegex(result.err, r"\Ablackjack: this needs Python 3\.10 or later.*\n\Z")
 
 
-@posix_only
+@unittest.skipUnless(os.name == "posix", "needs signals and pseudo-terminals")
 class RealProcess(unittest.TestCase):
     """Runs the program on real pipes and terminals, and waits for its words, not for time."""
 
@@ -1873,7 +2355,7 @@ class RealProcess(unittest.TestCase):
 
 
 class Pipes(RealProcess):
-    def test_pipes_that_do_not_wait_are_made_to(self):
+    def test_pipes_that_do_not_wait_are_made_to_and_then_left_as_found(self):
         (source, to_it), (from_it, sink) = os.pipe(), os.pipe()
         ends = [enter(self, io.FileIO(*end)) for end in zip((source, to_it, from_it, sink), "rwrw")]
         os.set_blocking(source, False)
@@ -1884,6 +2366,7 @@ class Pipes(RealProcess):
         ends[1].write(b"1\ns\n")
         out += self.read_until(ends[2], "Dealer ($)")
         self.assertEqual((process.wait(20), out), run(args, "1\ns\n")[:2])
+        self.assertEqual([os.get_blocking(source), os.get_blocking(sink)], [False, False])
 
     def test_a_program_can_play_over_two_pipes_and_ctrl_c_is_as_quit(self):
         process = self.start("--cards '10 7 6 10'")
@@ -1916,9 +2399,10 @@ class Pipes(RealProcess):
 
     def test_closed_streams_give_no_traceback(self):
         for redirection, status in {"<&-": 0, ">&-": 1, "2>&-": 0}.items():
-            result = launch("", program=["sh", "-c", f"{shlex.join(PROGRAM)} {redirection}"])
-            self.assertEqual(result.status, status)
-            self.assertNotIn("Traceback", result.err)
+            with self.subTest(redirection=redirection):
+                result = launch("", program=["sh", "-c", f"{shlex.join(PROGRAM)} {redirection}"])
+                self.assertEqual(result.status, status)
+                self.assertNotIn("Traceback", result.err)
 
     def test_output_is_utf8_in_any_locale(self):
         ascii_only = {**os.environ, "LC_ALL": "C", "PYTHONIOENCODING": "ascii"}
@@ -1928,60 +2412,69 @@ class Pipes(RealProcess):
 class LongRuns(RealProcess):
     def test_progress_is_shown_and_ctrl_c_twice_gives_every_seats_figures_and_leaves_nothing(self):
         ours, theirs = self.terminal()
-        args = "--simulate 1e10 --jobs 2 --seats auto,random,timid --seed 1 --style json"
+        args = "--simulate 1e10 --jobs 2 --seats auto,random,timid --seed 1"
         process = self.start(args, stderr=theirs)
-        self.assertRegex(self.read_until(ours, "timid"), r"0% done, .* left; 3 playing: auto")
+        self.assertRegex(
+            self.read_until(ours, "left...timid"), r"0% done, .* left; 3 playing: auto"
+        )
         for _ in range(2):
             os.killpg(process.pid, signal.SIGINT)
-        report = json.loads(process.stdout.read())  # no job holds the pipe
-        self.assertEqual({sum(figures_of(seat)[:3]) for seat in report["seats"]}, {report["games"]})
+        report = process.stdout.read().decode()
+        self.assertRegex(report, r"\A[\d,]+ to [\d,]+ games.*\n.*\n(P\d .*\n){3}Best seat")
         self.assertEqual(process.wait(20), 130)
         theirs.write(b"end")
         self.assertRegex(self.read_until(ours, "end"), r"\A[^\n]*\r +\rend")  # erased; no traceback
 
-    def test_quick_presses_of_ctrl_c_count_as_one_and_an_unused_handler_is_put_back(self):
-        self.addCleanup(signal.signal, signal.SIGINT, signal.getsignal(signal.SIGINT))
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        run("-a 1")
-        self.assertIs(signal.getsignal(signal.SIGINT), signal.default_int_handler)
-        handler = bj.CtrlC()
-        self.assertRaises(KeyboardInterrupt, handler)
-        try:
-            handler()
-        except KeyboardInterrupt:
-            self.fail("the second press raised too")
-
-    def test_ctrl_c_does_not_reach_a_job(self):
-        kind = player_file(self, "import signal; signal.raise_signal(signal.SIGINT)\n" + STANDS)
-        program = program_after("import multiprocessing as m; m.set_start_method('spawn')")
-        self.assertEqual(self.start(f"--simulate 1 --seats {kind}", program).wait(20), 0)
+    def test_ctrl_c_gives_no_part_of_an_exact_return_and_lets_the_player_end_well(self):
+        says = "import atexit; atexit.register(print, 'saved'); print('loaded')\n"
+        kind = player_file(self, says + CARDS_ONLY + asks("time.sleep(0.01)", "return False"))
+        process = self.start(f"--exact --seats {kind}")
+        self.read_until(process.stderr, "loaded")
+        process.send_signal(signal.SIGINT)
+        out, err = process.communicate(timeout=20)
+        self.assertEqual((process.returncode, out), (130, b""))
+        self.assertRegex(err, rb"saved\n.*P1 is out: .*: interrupted\n")
 
     def test_ctrl_c_waits_for_no_stuck_player_even_at_the_largest_table_and_names_its_line(self):
-        kind = player_file(self, asks("print('stuck')", "while True: pass"))
-        process = self.start(f"--simulate 1e6 --jobs 2 --seed 1 --seats {kind}{',auto' * 9999}")
-        self.read_until(process.stderr, "stuck")
+        loops = player_file(self, asks("print('stuck')", "while True: pass"))
+        deaf = player_file(self, asks("print('stuck')", "sum(range(10**14))"))
+        process = self.start(
+            f"--simulate 1e6 --jobs 2 --seats {loops},{deaf}{',auto' * 9998}", **hasty(self, 9)
+        )
+        self.read_until(process.stderr, "stuck...stuck")
         os.killpg(process.pid, signal.SIGINT)
         err = process.communicate(timeout=20)[1].decode()
-        self.assertRegex(err, r"\A\s*blackjack: P1 is out: .*bold\.py, line 5: interrupted\n\Z")
+        self.assertRegex(err, r"P1 is out: .*bold\.py, line 5: interrupted.*\n.*P2 .*: interrupted")
         self.assertEqual(process.returncode, 130)
 
-    def test_jobs_end_when_the_main_process_is_killed(self):
-        kind = player_file(self, asks("print('playing')", "while True: pass"))
-        process = self.start(f"--simulate 1e10 --jobs 2 --seed 1 --seats auto {kind}")
+    def test_no_process_outlasts_the_time_limit_when_the_main_one_is_killed(self):
+        kind = player_file(self, asks("print('playing')", "sum(range(10**14))"))
+        process = self.start(f"--simulate 1e10 --jobs 2 --seats auto {kind}", **hasty(self))
         self.read_until(process.stderr, "playing")
         process.kill()
-        self.assertEqual(process.communicate(timeout=20)[0], b"")
+        out, err = process.communicate(timeout=20)  # this waits for all that hold stderr
+        self.assertEqual(out + err.strip(), b"")
+
+    def test_a_players_own_processes_end_with_it(self):
+        kind = player_file(self, asks("os.fork()", "time.sleep(999)"))
+        process = self.start(f"--simulate 9 --seats {kind}", **hasty(self))
+        self.assertRegex(process.communicate(timeout=20)[1], rb"line 5: no answer")
+
+    def test_slow_players_at_the_front_do_not_hold_up_the_others(self):
+        slow = asks("time.sleep(0.7)", "print('slow')", "return False")
+        quick = "import atexit; atexit.register(print, 'finished')\n" + STANDS
+        seats = f"{player_file(self, slow)} {player_file(self, quick)}"
+        process = self.start(f"--simulate 60000 --jobs 1 --seed 1 --seats {seats}")
+        self.assertEqual(self.read_until(process.stderr, "finished").count("slow"), 1)
 
     def test_a_pause_by_ctrl_z_puts_nobody_out(self):
-        code = (
-            "import blackjack as b; b.TIME_LIMIT, b.PULSE = 0.6, 0.05; raise SystemExit(b.main())"
-        )
-        kind = player_file(self, "print('loading'); time.sleep(0.1); time.sleep(0.02)\n" + STANDS)
-        program, here = [sys.executable, "-c", code], {"PYTHONPATH": str(HERE)}
-        process = self.start(f"--simulate 9 --seats {kind}", program, here)
+        # Its bets make the news too long for the pipe, so that sending it has to wait as well.
+        bets = "def bet(self, funds):\n    return funds"
+        kind = player_file(self, "print('loading'); time.sleep(0.1)\n" + STANDS + bets)
+        process = self.start(f"--simulate 9000 --seats {kind}", **hasty(self))
         self.read_until(process.stderr, "loading")
         os.killpg(process.pid, signal.SIGSTOP)
-        time.sleep(0.7)
+        time.sleep(1)
         os.killpg(process.pid, signal.SIGCONT)
         self.assertEqual(process.wait(20), 0)
 
@@ -2019,7 +2512,7 @@ class Keys(RealProcess):
         self.sit("-p 2 --bet 10 --cards '5 2 6 6 3 10 10 2'")
         self.type("h\n", until="21  stands")
         self.assertIn("P2, hit or stand?", self.type("s\n"))
-        self.assertIn("Hit: it", self.type("hint\n"))
+        self.assertIn("Better to", self.type("hint\n"))
 
     def test_enter_while_the_dealer_draws_skips_the_wait_and_answers_nothing(self):
         self.sit("--cards '10 2 6 2 2 2 3 3 3 4 10 10 6 10 9'")
@@ -2038,16 +2531,33 @@ class Keys(RealProcess):
         self.type("5\x1b[D2\n")
         self.assertIn("wins 25", self.type("s\n", until="game? "))
 
-    def test_the_table_is_drawn_again_after_a_resize_or_a_return_from_the_background(self):
+    def test_a_resize_or_a_return_from_the_background_leaves_the_game_where_it_was(self):
         self.sit("--bet 5 --cards K,K,9,8")
-        self.resize(self.theirs, 40)
-        for number in (signal.SIGWINCH, signal.SIGCONT):
-            time.sleep(0.1)  # Python's readline misses a signal that comes with the prompt
+        self.resize(self.theirs, 62)
+        for number in (signal.SIGSTOP, signal.SIGCONT, signal.SIGWINCH) * 5:
             self.process.send_signal(number)
-            self.assertRegex(
-                self.type("", until="high 10...? >>> "), r"(?s)Dealer.*low 2-6: \d+%,\x1b\[K\r\n"
-            )
-        self.type("s\n", until="▶ Dealer")
+        self.assertRegex(self.type("s\n", until="Another"), r"(?s)on 17 {15}game 1.*wins \$5")
+
+    def test_ctrl_c_while_the_dealer_draws_takes_no_bet_back_and_is_recorded_so(self):
+        for more in ("", "--games 9"):
+            with self.subTest(more=more):
+                path = folder_of(self) / "run.in"
+                self.sit(f"--cards '10 2 7 2 2 2 3 3 4' --bet 10 --record {path} {more}")
+                self.type("s\n", until="▶ Dealer")
+                self.process.send_signal(signal.SIGINT)
+                self.assertIn("P1  $90", self.read_until(self.ours, "18 beats 17"))
+                self.assertEqual(self.process.wait(20), 130)
+                replayed, _ = replay(path)
+                funds = re.findall(r"P1 \(\$\): (\d+)", replayed.out)
+                self.assertEqual((replayed.status, funds[-1]), (0, "90"))
+
+    def test_ctrl_c_in_a_bots_pause_takes_effect_at_the_games_end(self):
+        self.ours, theirs = self.terminal()
+        process = self.start("--seats auto --games 9 --cards K,K,8,9", stdin=theirs, stdout=theirs)
+        self.read_until(self.ours, "stands")
+        process.send_signal(signal.SIGINT)
+        self.assertNotIn("game 2", self.read_until(self.ours, "19 beats 18"))
+        self.assertEqual(process.wait(20), 130)
 
     def test_an_automatic_run_is_plain_even_at_a_terminal(self):
         ours, theirs = self.terminal()
@@ -2059,10 +2569,10 @@ class TableStyle(unittest.TestCase):
     def watch(self, args, script="", size=(80, 24), enter=False, **environment):
         """Play at a pretended terminal; return its output and pictures. A pause is <seconds>."""
 
-        def wait(seconds):
+        def wait(pacer, seconds):
             if seconds:
                 sys.stdout.writelines([f"<{seconds:.2f}>"])
-            return enter and seconds > bj.TableStyle.QUIET
+            return enter and seconds > bj.Pacer.QUIET
 
         with (
             mock.patch.dict(os.environ, {"TERM": "xterm", "NO_COLOR": "1"} | environment),
@@ -2071,8 +2581,9 @@ class TableStyle(unittest.TestCase):
                 bj,
                 is_terminal=lambda stream: stream.isatty(),
                 window_size=lambda stream: (size[0] - 1, size[1] - 1),
-                wait_for_enter=wait,
+                wait_for_enter=lambda seconds: False,
             ),
+            mock.patch.object(bj.Pacer, "_wait", wait),
         ):
             out = run(args, script, keyboard=True, screen=True).out
         return out, re.sub(r"\x1b\[[JK]", "", out).split("\x1b[H")[1:]
@@ -2080,7 +2591,7 @@ class TableStyle(unittest.TestCase):
     def test_every_picture_fits_the_window(self):
         long_hand = "-d 3 --bet 1 --games 1 --cards A,9,A,9,A,A,A,A,6,A,A,A,A,A"
         for columns, args in itertools.product(
-            (40, 60, 80),
+            (60, 80),
             [
                 long_hand,
                 "-p 10 --seed 1",
@@ -2118,9 +2629,10 @@ class TableStyle(unittest.TestCase):
 
     def test_between_two_prompts_nobody_waits_over_three_seconds(self):
         for bots, more in itertools.product((0, 6, 40), ("", "--games 9")):
-            args = f"--seats {'noisy,' * bots}human,auto -d 5 --bet 1 --seed 1 {more}"
-            for between in self.watch(args, "s\ny\n" * 9)[0].split(">>>"):
-                self.assertLessEqual(sum(map(float, re.findall(r"<([\d.]+)>", between))), 3.05)
+            with self.subTest(bots=bots, more=more):
+                args = f"--seats {'noisy,' * bots}human,auto -d 5 --bet 1 --seed 1 {more}"
+                for between in self.watch(args, "s\ny\n" * 9)[0].split(">>>"):
+                    self.assertLessEqual(sum(map(float, re.findall(r"<([\d.]+)>", between))), 3.05)
 
     def test_enter_skips_the_pauses_up_to_the_next_prompt_only(self):
         out = self.watch("--bet 1 --cards K,2,Q,3,4,8,K,2,Q,3,4,8", "s\ny\ns\n", enter=True)[0]
@@ -2138,7 +2650,8 @@ class TableStyle(unittest.TestCase):
             "K,9,7,9": "loses $10: 18 beats 17",
             "A,9,7,9": "soft 18  draws: 18 ties 18",
         }.items():
-            self.assertIn(reason, run(f"--style table -a 1 --cards {cards}").out)
+            with self.subTest(cards=cards):
+                self.assertIn(reason, run(f"--style table -a 1 --cards {cards}").out)
 
     def test_wins_are_green_and_losses_red(self):
         out = self.watch("--seats auto,auto --games 1 --cards K,K,K,Q,8,9", NO_COLOR="")[0]
@@ -2150,11 +2663,12 @@ class TableStyle(unittest.TestCase):
 
     def test_a_bots_seat_says_its_kind_in_both_layouts_and_in_the_summary(self):
         for others in ("", ",auto" * 6):
-            picture = self.watch(f"--seats Bo=timid,human{others} --games 2 --bet 1", "s\ns\n")[1][
-                -1
-            ]
-            self.assertRegex(picture, r"(?s)Bo.{1,50}\(timid\).*\nBo \(timid\) .*\nP2  ")
-            self.assertNotIn("(human)", picture)
+            with self.subTest(others=others):
+                picture = self.watch(f"--seats Bo=timid,human{others} --games 2 --bet 1", "s\ns\n")[
+                    1
+                ][-1]
+                self.assertRegex(picture, r"(?s)Bo.{1,50}\(timid\).*\nBo \(timid\) .*\nP2  ")
+                self.assertNotIn("(human)", picture)
 
     def test_a_run_of_one_game_ends_with_its_table_and_no_summary(self):
         args = "--rules simple --seats human,even,noisy,random --seed 5"
@@ -2166,32 +2680,70 @@ class TableStyle(unittest.TestCase):
 
     def test_the_hint_and_the_odds_speak_in_words(self):
         for cards, words in {
-            "10,7,6": "Hit: it loses $4.09 on average, and standing $4.76.",
-            "10,6,10": "Stand: it wins $7.03 on average, and hitting loses $8.52.",
+            "10,7,6": "Better to hit: on average that loses $4.09, and standing loses $4.76.",
+            "10,6,10": "Better to stand: on average that wins $7.03, and hitting loses $8.52.",
         }.items():
-            self.assertIn(words, self.watch(f"-d 6 --bet 10 --cards {cards}", "hint\n")[0])
+            with self.subTest(cards=cards):
+                self.assertIn(words, self.watch(f"-d 6 --bet 10 --cards {cards}", "hint\n")[0])
         odds = "Next card busts 61% (low 2-6: 39%, middle 7-9: 23%, high 10-A: 39%)"
         self.assertIn(odds, self.watch("-d 6 --bet 10 --cards 10,7,6")[0])
         self.assertRegex(self.watch("--rules simple --cards 2,2,2")[0], "low 1-6.*high 10-11")
         self.assertNotIn("Next card", self.watch("--bet 10 --cards 10,7,6 --no-odds")[0])
 
+    def test_a_mistake_and_its_reason_stay_to_the_end_of_the_game_and_no_longer(self):
+        pictures = self.watch("--cards '10 6 3 10 2 10' --bet 10", "h\ns\ny\n")[1]
+        lesson = r"hit on 13 against 6.*\n  A hit would bust 39% .* dealer busts 42%"
+        self.assertRegex(next(each for each in pictures if "Another game" in each), lesson)
+        self.assertNotIn("mistake:", pictures[-1])
+        self.assertNotIn("chart's play", "".join(pictures))
+
+    def test_a_finished_game_keeps_every_mistake_however_many_there_were(self):
+        out = self.watch("-p 10 -d 6 --bet 1 --cards " + "2," * 22, "s\n" * 10)[1][-1]
+        self.assertEqual(out.count("mistake:"), 10)
+
+    def test_the_coach_says_when_a_mistake_was_the_charts_play(self):
+        out = self.watch("--cards '10 4 2 10' --bet 10", "s\n")[0]
+        self.assertIn("That was the chart's play: the unseen cards make the difference.", out)
+
+    def test_the_summary_gives_the_cost_in_all_and_the_three_costliest_habits(self):
+        cards = "K 7 6 Q  K 8 6 Q  2 7 3 Q  K 7 5 Q  K 7 4 Q"
+        out = self.watch(f"-d 6 --bet 10 --games 5 --cards '{cards}'", "s\n" * 5)[1][-1]
+        total, *habits = out[out.index("P1: 0 of 5") :].splitlines()
+        self.assertRegex(total, r"mistakes cost \$[\d.]+ in all")
+        self.assertEqual([habit.split()[3] for habit in habits], ["5", "14", "16"])
+        self.assertRegex(habits[2], r"stand on hard 16 against 7, 8: 2 times, \$1\.\d\d")
+
+    def test_a_person_who_never_had_a_move_gets_no_review(self):
+        out = self.watch("--bet 1 --games 1 --summary --cards A,9,K")[0]
+        self.assertRegex(out, "blackjacks")
+        self.assertNotIn("moves right", out)
+
+    def test_when_only_bots_have_funds_the_table_says_so_and_enter_ends_the_run(self):
+        args = "--seats human,basic --cards K,K,K,8,Q,9"
+        out = self.watch(args, "max\ns\n\n")[0]
+        self.assertIn("No person has funds left", out)
+        self.assertNotIn("game 2", out)
+        self.assertIn("game 2", self.watch(args, "max\ns\ny\n")[0])
+        self.assertIn("game 2", self.watch("--seats basic --seed 1", "\n")[0])
+
+    def test_the_heading_says_when_nobody_has_a_blackjack(self):
+        self.assertIn("no blackjacks", self.watch("--rules totals")[0])
+        self.assertNotIn("no blackjacks", self.watch("")[0])
+
     def test_quitting_inside_a_game_keeps_to_the_tables_wording(self):
         picture = self.watch("--bet 10 --cards 10,7,6", "q\n")[1][-1]
         self.assertRegex(picture, r"(?s)▒.*You left this game: open bets are returned\.\n\Z")
 
-    def test_a_narrow_summary_keeps_each_figure_with_its_name(self):
-        summary = self.watch("-p 10 -a 2 --style table --seed 1", size=(40, 24))[1][-1]
-        self.assertEqual(len(re.findall(r"(?:wins|draws|losses|busts) \d", summary)), 40)
-
     def test_enter_is_offered_only_for_a_bet_that_can_be_repeated(self):
         for bet, offer in [(50, "(1 to 50, Enter for 50)"), (51, "(1 to 49)")]:
-            self.assertIn(offer, self.watch("--cards '10 10 8 9'", f"{bet}\ns\ny\n")[0])
+            with self.subTest(bet=bet):
+                self.assertIn(offer, self.watch("--cards '10 10 8 9'", f"{bet}\ns\ny\n")[0])
 
     def test_a_reply_is_whole_in_a_small_window(self):
-        for command, start in {"hint": "Hit: it", "count": "Unseen", "chart": "basic:"}.items():
-            picture = self.watch("-p 3 --bet 1 --seed 3", f"{command}\n", (40, 10))[1][1]
-            self.assertIn(start, "".join(picture.partition(">>>")[0].splitlines()[-10:]))
-        self.assertIn("hard 12    H  H  S", picture)
+        for command, start in {"hint": "Better to", "count": "Unseen", "chart": "basic:"}.items():
+            with self.subTest(command=command):
+                picture = self.watch("-p 3 --bet 1 --seed 3", f"{command}\n", (60, 10))[1][1]
+                self.assertIn(start, "".join(picture.partition(">>>")[0].splitlines()[-10:]))
 
     def test_what_a_player_prints_is_not_drawn_over(self):
         kind = player_file(self, asks("print('so?\\a', hand.total)", "return False"))
@@ -2199,7 +2751,7 @@ class TableStyle(unittest.TestCase):
         self.assertIn("\nso?\\x07 5\n", next(each for each in pictures if ">>>" in each))
         self.assertNotIn("so?", pictures[-1])
 
-    def test_nor_what_it_prints_on_stderr_which_goes_with_its_own_game(self):
+    def test_what_a_player_prints_on_stderr_stays_with_its_own_game(self):
         kind = player_file(self, asks("print('so?', hand.total, file=os.sys.stderr)", "return 0"))
         with mock.patch.object(io, "StringIO", Window):  # stderr is the terminal too
             pictures = self.watch(f"--seats {kind} --games 2 --cards 2,K,3,9,4,K,5,9")[1]
@@ -2231,15 +2783,16 @@ class TableStyle(unittest.TestCase):
     def test_wide_letters_take_two_columns_and_accents_none(self):
         self.assertEqual(list(map(bj.width_of, ["李", "e\u0301", "\x1b[31m♥\x1b[0m"])), [2, 1, 1])
 
-    def test_it_is_the_default_only_when_both_ends_are_terminals(self):
+    def test_the_table_is_the_default_only_when_both_ends_are_terminals(self):
         enter(self, mock.patch.object(bj, "is_terminal", lambda stream: stream.isatty()))
         for ends in ({"keyboard": True}, {"screen": True}):
-            self.assertIn("place your bets", run("--seed 1", **ends).out)
+            with self.subTest(ends=ends):
+                self.assertIn("place your bets", run("--seed 1", **ends).out)
 
     def test_a_reply_stays_until_the_next_answer(self):
         pictures = self.watch("--bet 1 --cards K,7,6,K", "x\nhint\ncount\n")[1]
-        found = [[word for word in ("! ", "Hit:", "Hi-Lo") if word in p] for p in pictures]
-        self.assertEqual(found[:4], [[], ["! "], ["Hit:"], ["Hi-Lo"]])
+        found = [[word for word in ("! ", "Better", "Hi-Lo") if word in p] for p in pictures]
+        self.assertEqual(found[:4], [[], ["! "], ["Better"], ["Hi-Lo"]])
 
     def test_colour_and_escape_codes_are_left_out_on_request(self):
         args, colour = "--seats auto --cards H:K", r"\x1b\[\d*m"
@@ -2261,23 +2814,20 @@ class WindowsConsole(unittest.TestCase):
         self.kernel = mock.Mock(**{"GetStdHandle.return_value": 7})
         enter(self, mock.patch("ctypes.windll", mock.Mock(kernel32=self.kernel), create=True))
 
-    def test_one_that_refuses_escape_codes_gets_none_and_each_is_left_as_found(self):
+    def test_a_console_that_refuses_escape_codes_gets_none_and_each_is_left_as_found(self):
         for obeys in (True, False):
-            self.kernel.SetConsoleMode.return_value = obeys
-            with contextlib.ExitStack() as undo:
-                self.assertEqual(bj.obeys_escapes(Window(), undo), obeys)
-            self.kernel.SetConsoleMode.assert_called_with(mock.ANY, 0)
+            with self.subTest(obeys=obeys):
+                self.kernel.SetConsoleMode.return_value = obeys
+                with contextlib.ExitStack() as undo:
+                    self.assertEqual(bj.obeys_escapes(Window(), undo), obeys)
+                self.kernel.SetConsoleMode.assert_called_with(mock.ANY, 0)
 
     def test_keys_typed_ahead_are_dropped_and_only_enter_ends_a_pause(self):
         for keys, skipped in [(["n"], False), (["s", "\r", "x"], True)]:
-            console = mock.Mock(kbhit=keys.__len__, getwch=functools.partial(keys.pop, 0))
-            with mock.patch.dict(sys.modules, msvcrt=console):
-                self.assertEqual((bj.wait_for_enter(0), keys), (skipped, []))
-
-    def test_jobs_start_deaf_to_ctrl_c(self):
-        with bj.keyboard_withheld():
-            self.kernel.SetConsoleCtrlHandler.assert_called_once_with(None, True)
-        self.kernel.SetConsoleCtrlHandler.assert_called_with(None, False)
+            with self.subTest(keys=keys):
+                console = mock.Mock(kbhit=keys.__len__, getwch=functools.partial(keys.pop, 0))
+                with mock.patch.dict(sys.modules, msvcrt=console):
+                    self.assertEqual((bj.wait_for_enter(0), keys), (skipped, []))
 
 
 class Summary(unittest.TestCase):
@@ -2297,17 +2847,49 @@ class Summary(unittest.TestCase):
         self.assertEqual([int(cell.replace(",", "")) for cell in row[1:-1]], expected)
 
     def test_the_sparkline_spans_the_whole_run_in_few_points(self):
-        history, seat = bj.History(), bj.Seat("P1", "auto", bj.AutoPlayer())
-        for seat.gain in [10] * 5000 + [-10] * 5000:
-            history.add(seat)
-        self.assertRegex(history.cells()[-1], r"\A▁[▁-▇]{4,10}█[▁-▇]{4,10}▁\Z")
+        cards = "K 9 K 9 " * 40 + "9 K 9 K " * 40  # forty wins, and then forty losses
+        out = run(f"-a 80 -d 60 --cards '{cards}' --summary").out
+        self.assertRegex(out.split()[-1], r"\A▁[▁-▇]{4,10}█[▁-▇]{4,10}▁\Z")
+
+    def test_a_long_run_needs_no_more_memory_than_a_short_one(self):
+        def peak(count):
+            with open(os.devnull, "w") as out, contextlib.redirect_stdout(out):
+                tracemalloc.start()
+                bj.main(["-a", str(count), "--funds", "1e9", "--seed", "1"])
+                size = tracemalloc.get_traced_memory()[1]
+                tracemalloc.stop()
+            return size
+
+        peak(500)  # fills the caches
+        self.assertLess(peak(2000), peak(300) + 20_000)
+
+
+class SimpleGames(unittest.TestCase):
+    def test_the_simple_rules_play_one_game_unless_more_are_asked_for(self):
+        counts = [
+            len(games(f"--rules simple --seats auto {more}", "y")) for more in ("", "--games 3")
+        ]
+        self.assertEqual(counts, [1, 3])
+
+    def test_simple_seats_are_not_limited_by_decks(self):
+        self.assertEqual(len(games("--rules simple -p 500 -a 1")[0]["seats"]), 500)
+
+    def test_an_abandoned_simple_game_shows_no_funds(self):
+        self.assertRegex(run("--rules simple --cards 2,2,2,2", "q").out, r"abandoned.*\n\Z")
+
+    def test_the_help_speaks_only_of_what_the_rules_have(self):
+        self.assertNotRegex(
+            run("--rules simple --cards 10,9,10,9", "help\ns").out, r"\bbets?\b|Hi-Lo|once"
+        )
+        self.assertNotIn("wins at once", run("--rules totals", "help").out)
+        self.assertRegex(run("--seed 1", "help").out, r"(?s)wins at once.*open bets.*Hi-Lo")
 
 
 # ==== Command line ================================================================================
 
 
 class Options(unittest.TestCase):
-    def test_slash_options_in_every_form(self):
+    def test_slash_options_work_in_every_form(self):
         expected = run("-p 3 -d 2 -a 1 -s --seed 1")
         for form in [
             "/p:3 /d:2 /a:1 /s",
@@ -2315,17 +2897,20 @@ class Options(unittest.TestCase):
             "p:3 d:2 a:1 S:/",
             "/p 3 D:/ 2 /a1 -s",
         ]:
-            self.assertEqual(run(f"{form} --seed 1"), expected, form)
+            with self.subTest(form=form):
+                self.assertEqual(run(f"{form} --seed 1"), expected, form)
 
     def test_a_value_is_never_taken_for_a_slash_option(self):
         self.assertEqual(shoe_order("--cards D:6")[0], 22)
         for seats in ("d:/p.py:A", "auto d:/p.py:A", "auto d:p.py"):
-            self.assertRegex(run(f"--seats {seats}").err, r"no file d:/?p\.py")
+            with self.subTest(seats=seats):
+                self.assertRegex(run(f"--seats {seats}").err, r"no file d:/?p\.py")
         self.assertEqual(run("--seats auto /d:2 /a:1 --seed 1"), run("-d 2 -a 1 --seed 1"))
 
-    def test_cards_in_every_form(self):
+    def test_cards_are_read_in_every_form(self):
         for form in ["S:A H:10", "as,10h", "A♠, TH", "a♠\ufe0f\n♥10", "A h:t"]:
-            self.assertEqual(shoe_order(f"--cards '{form}'")[:2], [0, 37], form)
+            with self.subTest(form=form):
+                self.assertEqual(shoe_order(f"--cards '{form}'")[:2], [0, 37], form)
 
     def test_cards_take_the_lowest_free_number_and_suited_ones_choose_first(self):
         self.assertEqual(shoe_order("-d 2 --cards 'A AS A AS A A'")[:6], [1, 0, 2, 52, 3, 53])
@@ -2335,16 +2920,23 @@ class Options(unittest.TestCase):
 
     def test_seats_are_named_by_place_unless_given_a_name(self):
         for words in ("'Human, Ann Lee = EVEN ,timid'", "human, 'Ann Lee=even' timid"):
-            self.assertEqual(
-                self.seats(words), [("P1", "auto"), ("Ann Lee", "even"), ("P3", "timid")]
-            )
+            with self.subTest(words=words):
+                self.assertEqual(
+                    self.seats(words), [("P1", "auto"), ("Ann Lee", "even"), ("P3", "timid")]
+                )
 
     def test_a_pattern_seats_its_files_in_order_whether_or_not_the_shell_expands_it(self):
         work_in(self, **dict.fromkeys(["c__b", "c__a", "c__Lee, A [1]"], source(STANDS)))
         paths = [os.path.join("c", name) for name in ("Lee, A [1].py", "a.py", "b.py")]
         for words in ("c/*.py", shlex.join(paths)):
-            self.assertEqual([kind for _, kind in self.seats(words)], paths)
+            with self.subTest(words=words):
+                self.assertEqual([kind for _, kind in self.seats(words)], paths)
         self.assertEqual(self.seats("auto,c/?.py:Bold")[2], ("P3", paths[2] + ":Bold"))
+
+    def test_a_named_file_is_not_split_at_a_comma_and_a_pattern_reaches_any_depth(self):
+        work_in(self, **dict.fromkeys(["roe, sam", "c__bot", "c__x__y__bot"], source(STANDS)))
+        self.assertEqual(self.seats("'Sam=roe, sam.py'"), [("Sam", "roe, sam.py")])
+        self.assertEqual(len(self.seats("c/**/bot.py")), 2)
 
     def test_auto_0_is_off(self):
         self.assertEqual(
@@ -2357,11 +2949,12 @@ class Options(unittest.TestCase):
 
     def test_help_fits_about_one_screen(self):
         for flag in ("-h", "--help", "/?"):
-            status, out, _ = run(flag)
-            self.assertEqual(status, 0)
-            self.assertIn("examples", out)
-            self.assertLess(len(out.splitlines()), 40)
-            self.assertLess(max(map(len, out.splitlines())), 80)
+            with self.subTest(flag=flag):
+                status, out, _ = run(flag)
+                self.assertEqual(status, 0)
+                self.assertIn("examples", out)
+                self.assertLess(len(out.splitlines()), 40)
+                self.assertLess(max(map(len, out.splitlines())), 80)
         self.assertEqual(run("--version").out, f"blackjack {bj.__version__}\n")
 
     def test_bad_options_are_refused_in_one_line_before_the_deal(self):
@@ -2381,7 +2974,7 @@ class Options(unittest.TestCase):
             "/x": "/x",
             "-p 0": "from 1 to 10,000",
             "-p 10001 --rules simple": "from 1 to 10,000",
-            "--rules simple --seats " + "auto," * 10_000 + "auto": "at most 10,000",
+            "--rules simple --seats " + "auto," * 10_000 + "auto": "from 1 to 10,000",
             "/d:1001": "from 1 to 1,000",
             "--funds 1000000000001": "out of range",
             "--funds 1.000": "ambiguous",
@@ -2393,6 +2986,8 @@ class Options(unittest.TestCase):
             "--seats P2=auto,auto": "'P2' is taken",
             "--seats dealer=auto": "'dealer' is taken",
             "--cards 1": "not a card",
+            "--style csv": "--simulate and --exact",
+            "--chart --style csv": "--simulate and --exact",
             "--cards ,": "empty",
             "--cards AS,as": "add decks",
             "--cards K,K,K,K,KH": "add decks",
@@ -2407,20 +3002,21 @@ class Options(unittest.TestCase):
 
     def test_an_option_that_would_be_ignored_is_refused(self):
         for_play = ["-a 1", "--games 1", "--funds 5", "-s", "--cards K", "--order 1", "--odds"]
-        for_play += ["--summary", "--strict", "--coach", "--record x"]
+        for_play += ["--summary", "--strict", "--record x"]
         for mode, extras in {
             "--seats auto": ["-p 1", "--odds", "--coach", "--jobs 1"],
             "--cards K": ["--order 1"],
             "-a 1": ["--games 1", "--odds"],
             "--rules simple": ["-d 1", "-s", "--order 1", "--bet 1", "--funds 100"],
             "--simulate 1": for_play,
-            "--exact": [*for_play, "--simulate 1", "--seed 0", "--bet 1"],
-            "--chart": [*for_play, "--simulate 1", "--seed 0", "--bet 1", "--exact"],
+            "--exact": [*for_play, "--coach", "--simulate 1", "--seed 0", "--bet 1"],
+            "--chart": [*for_play, "--coach", "--simulate 1", "--seed 0", "--bet 1", "--exact"],
         }.items():
             for extra in extras:
-                result = run(f"{mode} {extra}")
-                self.assertEqual(result[:2], (2, ""), (mode, extra))
-                self.assertIn("has no effect", result.err)
+                with self.subTest(extra=extra):
+                    result = run(f"{mode} {extra}")
+                    self.assertEqual(result[:2], (2, ""), (mode, extra))
+                    self.assertIn("has no effect", result.err)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,8 @@
 
 Each ratio is of two times taken in this run, each the least of several tries. Times are processor
 time unless they are called wall time. With --verdicts it measures how soon a comparison names the
-better player, and with --survey it times every style, player and size of table.
+better player, with --survey it times every style, player and size of table, and with --library it
+times the library's calls.
 """
 
 import json
@@ -34,9 +35,10 @@ print((time.process_time() - start) / 100_000)
 # The slowest hint, A,A against a 2 from eight decks. Each prints its seconds and its two returns.
 HINT = """
 import time
-from blackjack import RULES, Card, Hand, Solver
-start, solver, aces = time.process_time(), Solver.of(RULES["casino"]), Hand((Card("A"), Card("A")))
-hint = solver.hint(aces, 2, dict.fromkeys(range(2, 12), 32) | {2: 31, 10: 128, 11: 30})
+from blackjack import dealt
+start = time.process_time()
+hand, table = dealt("A A", up="2", decks=8)
+hint = table.hint(hand)
 print(time.process_time() - start, hint.hit, hint.stand)
 """
 RECURSION = """
@@ -82,6 +84,38 @@ NOSY = "return sum(card.value for card in hand.cards) < 17"
 BAD = ["return (", "return 1 / 0", "return 'hit'", "raise SystemExit", "while True: pass"]
 BAD += ["time.sleep(99)"]
 
+# One call of the library, which is left open. It prints the seconds that the call takes.
+CALL = """
+import time
+from blackjack import *
+from bold import Mine as Bold
+start = time.process_time()
+{}
+print(time.process_time() - start)
+"""
+CALLS = [
+    *[f"Game([Bold()], decks=6, funds=10**9, seed=2).play({games})" for games in (100, 10**6)],
+    *[f"simulate(Bold(), {games}, decks=6, seed=2)" for games in (100, 10**6)],
+    *[f"simulate(Bold(), {games}, decks=6, seed=2, coach=True)" for games in (100, 10_000)],
+    *[f"exact_return(Bold(), decks={decks})" for decks in (1, 1000)],
+    *[f"Bold().wants_card(*dealt('10 6', up='7', decks={decks}))" for decks in (1, 1000)],
+]
+
+# 300 entries that differ only by luck, the worst case for the verdict. It prints the seconds.
+RANKING = """
+import time
+from blackjack import *
+from blackjack import Estimate, Standing
+class Wavering(AutoPlayer):
+    def __init__(self, number): self.number = number
+    def bet(self, funds): return 1 + hash((self.number, self.random.random())) % 20
+results = [simulate(Wavering(number), 5000, seed=1) for number in range(300)]
+start = time.process_time()
+rivals = sorted((Estimate(each, results[0].stakes) for each in results), key=lambda e: -e.rate)
+standings = [Standing(estimate, rivals) for estimate in rivals]
+print(time.process_time() - start)
+"""
+
 SURVEY = [  # options, and how many games to play with them
     *[(f"-d 6 --jobs 1 --seats {kind} --simulate", 200_000) for kind in ("random", "basic")],
     *[(f"-d 6 --seats {kind} --simulate", 200_000) for kind in ("martingale", "bold.py")],
@@ -89,6 +123,7 @@ SURVEY = [  # options, and how many games to play with them
     *[(f"-d {decks} --jobs 1 --seats perfect --simulate", 3000) for decks in (1, 6, 1000)],
     *[(f"-d {decks} --jobs 1 --simulate", 200_000) for decks in (1, 1000)],
     *[("-d 6 --jobs 1 --simulate", games) for games in (200_000, 2_000_000)],
+    *[(f"-d {decks} --seats bold.py --coach --simulate", 3000) for decks in (1, 6, 1000)],
     ("--rules simple --jobs 1 --simulate", 200_000),
     ("-d 1000 -p 10000 --jobs 1 --simulate", 200_000),
     *[("-d 6 --funds 1e9 -a", games) for games in (20_000, 200_000)],
@@ -166,6 +201,8 @@ def targets() -> None:
     if any(abs(a - b) > 1e-9 for a, b in zip(ours, theirs)):
         sys.exit(f"the hint {ours} and the recursion {theirs} disagree")
     exact = play("--exact -d 6 --seats auto").processor
+    reviewed = play("--simulate 5000 -d 6 --seed 1 --seats bold.py --coach").processor
+    perfect = play("--simulate 5000 -d 6 --seed 1 --seats perfect --jobs 1").processor
     start, bare = start_times()
     for work, top, bottom, target in [
         ("peer / simulation, a million games", peer * 1e6, one.processor, "at least 3"),
@@ -173,6 +210,7 @@ def targets() -> None:
         ("peer / plain text, 100,000 games", peer * 1e5, text, "at least 0.8"),
         ("recursion / slowest hint", recursion, hint, "at least 50"),
         ("exact return / recursion", exact, recursion, "at most 0.25"),
+        ("review / perfect, 5,000 games", reviewed, perfect, "at most 2"),
         ("scripted game / bare start", start, bare, "at most 3.5"),
     ]:
         print(f"{work:36}{top:8.3f} s /{bottom:7.3f} s = {top / bottom:6.2f}   {target}")
@@ -201,6 +239,22 @@ def verdicts() -> None:
     cost = play("--seats class/*.py --simulate 20000 --seed 1 --style json", tries=1)
     out = sum("out" in seat for seat in json.loads(cost.out)["seats"])
     print(f"30 files, {out} of them out, 20,000 games each: {cost.wall:.0f} s wall time; under 30")
+    Path("good").mkdir()
+    for number in range(30):
+        high, low = 14 + number % 5, 12 + number // 5
+        body = f"return hand.total < ({high} if table.up_card.value > 6 else {low})"
+        Path("good", f"{number:02}.py").write_text(STUDENT.format(body))
+    cost = play("--seats good/*.py --simulate 1000 --seed 1 --coach --style csv", tries=1)
+    print(f"30 files, 1,000 reviewed games each: {cost.wall:.0f} s wall time")
+    (seconds,) = measure("-c", RANKING, tries=1).figures
+    print(f"ranking 300 near-equal entries of 5,000 games: {seconds:.2f} s; under 1")
+
+
+def library() -> None:
+    """Print the time and memory of each call in CALLS."""
+    for call in CALLS:
+        cost = measure("-c", CALL.format(call))
+        print(f"{call:66}{cost.figures[0] * 1000:10,.1f} ms{cost.megabytes:6.0f} MB")
 
 
 def survey() -> None:
@@ -221,4 +275,5 @@ if __name__ == "__main__":
         os.chdir(scratch)
         Path("bold.py").write_text(STUDENT.format(BOLD))
         Path("nosy.py").write_text(STUDENT.format(NOSY))
-        {"": targets, "--verdicts": verdicts, "--survey": survey}["".join(sys.argv[1:])]()
+        parts = {"": targets, "--verdicts": verdicts, "--survey": survey, "--library": library}
+        parts["".join(sys.argv[1:])]()

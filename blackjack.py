@@ -1453,6 +1453,8 @@ class Solver:
         stand = self.stand(total, up, unseen)
         if total == BEST_TOTAL or self._hit(score, up, unseen, 0)[1] < stand:
             return stand, stand
+        if depth == inf and not self._hits(score, up, unseen):  # a short look often settles it
+            return stand, stand
         least, most = self._hit(score, up, unseen, depth)
         return max(stand, least), max(stand, most)
 

@@ -4803,6 +4803,14 @@ def new_players(kinds: Iterable[str], keywords: str, undo: ExitStack) -> list[Pl
     return [kind.new_player(files[kind.path], keywords) for kind in bots]
 
 
+def let_players_go(game: Game) -> None:
+    """See that all that the players wrote is saved, even if Python goes on running."""
+    if any(isinstance(seat.player, Guest) for seat in game.seats):
+        flush_open_files()
+    for seat in game.seats:
+        del seat.player
+
+
 def open_table(
     options: Options, rules: Rules, seats: dict[str, str], seed: int, ctrl_c: CtrlC, undo: ExitStack
 ) -> Style:
@@ -4824,7 +4832,7 @@ def open_table(
         cards=cards,
         order=order,
     )
-    undo.callback(game.seats.clear)  # let go of the players, so that their files close
+    undo.callback(let_players_go, game)
     for seat, name in zip(game.seats, seats):
         seat.name = name
     kinds = dict(zip(game.seats, seats.values()))

@@ -2308,6 +2308,14 @@ class Hosts(unittest.TestCase):
         result = launch(f"--simulate 9 --seed 1 --seats {kind}", program=program_after(code))
         self.assertEqual((result.status, result.err), (0, "hello\n"))
 
+    def test_a_players_log_is_whole_and_the_player_gone_when_main_returns(self):
+        logs = "log = open('log.txt', 'w')\nlog.write('begun')\ndef __del__(self):\n"
+        folder = folder_of(
+            self, bold=source(logs + "    self.log.write(' ended'); self.log.close()\n" + STANDS)
+        )
+        run(f"-a 1 --seats {shlex.quote(str(folder / 'bold.py'))}")
+        self.assertEqual((folder / "log.txt").read_text(), "begun ended")
+
     def test_main_can_be_called_again(self):
         code = "import blackjack as b\nfor _ in 'ab': b.main('--cards K,K,9,8 --games 1'.split())"
         result = launch("", b"7\ns\n8\ns\n", program=[sys.executable, "-c", code], cwd=HERE)

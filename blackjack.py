@@ -48,9 +48,8 @@ def is_outside_stdlib(folder: str) -> bool:
 
 IS_SCRIPT = __name__ == "__main__"  # whether this file is being run, and not imported
 if IS_SCRIPT:
-    sys.path.sort(
-        key=is_outside_stdlib
-    )  # so that a random.py beside this file cannot hide Python's
+    # Search the standard library first, so that a random.py beside this file cannot hide Python's.
+    sys.path.sort(key=is_outside_stdlib)
 
 # Modules that few runs need are imported where they are used, so that a game starts at once.
 import argparse
@@ -114,9 +113,8 @@ class Setting(NamedTuple):
         if is_whole and self.least <= value <= self.most:
             return index(value)
         span = f"from {self.least} to {self.most:,}".removesuffix(" to inf")
-        raise BlackjackError(
-            f"{self.name}: {value!r:.30} is out of range: give a whole number {span}"
-        )
+        cure = f"give a whole number {span}"
+        raise BlackjackError(f"{self.name}: {value!r:.30} is out of range: {cure}")
 
 
 SEATS = Setting("the number of players", default=1, most=10_000)
@@ -2000,9 +1998,8 @@ class Interview:
                     hand = Hand((cards[first], cards[second]))
                     if hand.total < BEST_TOTAL:
                         side = 1 if self.hits(hand, cards[up]) else -1
-                        votes[hand.soft, hand.total][cards[up].value] += (
-                            side * first_chance * chance
-                        )
+                        row = votes[hand.soft, hand.total]
+                        row[cards[up].value] += side * first_chance * chance
         return {
             kind_of_hand(*score): "".join("H" if row[up] >= 0 else "S" for up in sorted(row))
             for score, row in sorted(votes.items())
@@ -2304,9 +2301,8 @@ class PlayerFile:
         if name in classes:
             return classes[name]
         if not own:
-            raise BlackjackError(
-                f"{self.path} has no Player: write `class {name or 'Mine'}(Player):`"
-            )
+            example = f"class {name or 'Mine'}(Player):"
+            raise BlackjackError(f"{self.path} has no Player: write `{example}`")
         fault = f"no Player named {name}" if name else "several Players"
         choices = " or ".join(f"{self.path}:{key}" for key in own[-3:])
         raise BlackjackError(f"{self.path} has {fault}: seat {choices}")
@@ -4960,25 +4956,22 @@ def prepare_streams(undo: ExitStack) -> None:
 
 
 def listen_for_ctrl_c(undo: ExitStack) -> CtrlC:
-    """Take the place of Python's own handler. After a press it stays, since more may follow."""
+    """Take the place of Python's own handler: to the very end, unless this is another's process."""
     ctrl_c = CtrlC()
-
-    def give_way() -> None:
-        """Put Python's handler back."""
-        if not ctrl_c.pressed:
-            signal.signal(signal.SIGINT, signal.default_int_handler)
-
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         with suppress(ValueError):  # only the main thread has signals
             signal.signal(signal.SIGINT, ctrl_c.hear)
-            undo.callback(give_way)
+            if not is_own_process():
+                undo.callback(signal.signal, signal.SIGINT, signal.default_int_handler)
     return ctrl_c
 
 
 def to_stderr(message: str) -> None:
     """Write a message on stderr, if that can be done."""
-    with suppress(OSError):
+    try:
         print(f"blackjack: {printable(message)}", file=sys.stderr, flush=True)
+    except OSError:
+        sys.stderr = io.StringIO()  # or Python would try again at its exit, and change the status
 
 
 def prepare_run(options: Options, undo: ExitStack) -> tuple[Callable[[], int], int]:

@@ -124,6 +124,10 @@ class CasinoRules(unittest.TestCase):
         broke, _ = Game([AutoPlayer(), AutoPlayer()], cards="K K K 7 Q 9", funds=10).play(2)
         self.assertEqual((broke.funds, len(broke.hand)), (0, 0))
 
+    def test_a_seat_with_one_dollar_plays_on(self):
+        [seat] = Game([AutoPlayer()], cards="10 10 9 8", funds=1).play()
+        self.assertEqual(seat.funds, 2)
+
     def test_play_stops_when_every_seat_is_broke(self):
         game = Game([AutoPlayer()], cards="10 10 8 9", funds=10)
         game.play(5)
@@ -392,6 +396,14 @@ class Shoes(unittest.TestCase):
         shoe.draw()
         self.assertEqual((shoe.shuffle_if_low(), len(shoe)), (True, 52))
 
+    def test_stacked_cards_hold_up_no_shuffle_once_they_are_dealt(self):
+        shoe = Shoe(cards="2 3", reserve=52)
+        shoe.draw()
+        self.assertRaisesRegex(BlackjackError, "undealt --cards", shoe.shuffle_if_low)
+        for _ in range(2):
+            shoe.draw()
+            self.assertTrue(shoe.shuffle_if_low())
+
     def test_a_new_shoe_deals_every_card_once(self):
         for decks in (1, 2, 8):
             with self.subTest(decks=decks):
@@ -463,7 +475,7 @@ class Library(unittest.TestCase):
 
     def test_play_goes_on_from_where_it_stopped(self):
         game = Game([Recorder()], seed=1)
-        game.play(4)
+        game.play(4).clear()  # the list is the caller's own
         [seat] = game.play(6)
         self.assertEqual(seat.player.games, Game([Recorder()], seed=1).play(10)[0].player.games)
 
@@ -1081,6 +1093,14 @@ class ExactReturns(unittest.TestCase):
 
         figure = exact_return(cards_only(noting, notes={}), rules="simple")
         self.assertEqual(round(figure, 6), -0.192048)
+
+    def test_the_check_deals_every_game_from_a_full_shoe_and_takes_a_bet_first(self):
+        def bet(self, funds):
+            self.limit = 12 if sum(self.table.unseen.values()) == 52 else 17
+            return 1
+
+        player = cards_only(lambda self, hand, table: hand.total < self.limit, bet=bet)
+        self.assertAlmostEqual(exact_return(player), exact_return(TimidPlayer()))
 
     def test_only_a_class_that_says_cards_only_itself_gets_a_figure(self):
         self.assertRaisesRegex(BlackjackError, "own class.*--simulate", exact_return, Plunger())
@@ -2404,6 +2424,11 @@ class Pipes(RealProcess):
             process = self.start("-a 1 --seed 1", stdout=full)
         self.assertEqual(process.wait(20), 1)
         self.assertRegex(process.stderr.read(), rb"\Ablackjack: cannot write .*\n\Z")
+
+    @unittest.skipUnless(os.path.exists("/dev/full"), "needs a disk that is always full")
+    def test_a_full_stderr_does_not_change_the_status(self):
+        with open("/dev/full", "wb") as full:
+            self.assertEqual(self.start("-a 1", stderr=full).wait(20), 0)
 
     def test_closed_streams_give_no_traceback(self):
         for redirection, status in {"<&-": 0, ">&-": 1, "2>&-": 0}.items():

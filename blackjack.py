@@ -2175,6 +2175,12 @@ def flush_open_files() -> None:
                 thing.flush()
 
 
+@lru_cache(maxsize=1)  # so that it happens only once
+def flush_at_exit() -> None:
+    """Have the open files flushed at Python's exit, after any function that a student registers."""
+    atexit.register(flush_open_files)
+
+
 @dataclass
 class Workspace:
     """What a program finds around it."""
@@ -2203,7 +2209,7 @@ class Workspaces:
             path for path in sys.path if "-packages" in path or os.path.realpath(path) not in users
         ]
         import_path = sorted([folder, *self._libraries], key=is_outside_stdlib)
-        atexit.register(flush_open_files)  # this runs after any function that the student registers
+        flush_at_exit()
         return Workspace(folder, import_path, {"blackjack": self._program})
 
     def enter(self, workspace: Workspace) -> None:
@@ -2901,8 +2907,20 @@ def is_terminal(stream: TextIO) -> bool:
         return False
 
 
+def hide_keys(undo: ExitStack) -> None:
+    """Echo no keys until `undo` closes, and then drop them. Windows echoes only at a prompt."""
+    if sys.platform != "win32" and is_terminal(sys.stdin):
+        import termios
+
+        undo.enter_context(suppress(termios.error))  # a terminal that has gone has no keys
+        modes = termios.tcgetattr(sys.stdin)
+        undo.callback(termios.tcsetattr, sys.stdin, termios.TCSAFLUSH, modes.copy())
+        modes[3] &= ~termios.ECHO
+        termios.tcsetattr(sys.stdin, termios.TCSANOW, modes)
+
+
 def wait_for_enter(seconds: float) -> bool:
-    """Wait a moment, and say whether Enter was pressed. All that has been typed is dropped."""
+    """Wait a moment, and say whether Enter has been pressed."""
     if not is_terminal(sys.stdin):
         time.sleep(seconds)
         return False
@@ -2915,16 +2933,9 @@ def wait_for_enter(seconds: float) -> bool:
             keys += msvcrt.getwch()
         return "\r" in keys
     else:  # noqa: RET505 (mypy reads a test of the platform only as if and else)
-        import termios
         from select import select
 
-        with suppress(termios.error), ExitStack() as undo:  # a terminal that has gone has no keys
-            modes = termios.tcgetattr(sys.stdin)
-            undo.callback(termios.tcsetattr, sys.stdin, termios.TCSAFLUSH, modes.copy())
-            modes[3] &= ~termios.ECHO
-            termios.tcsetattr(sys.stdin, termios.TCSANOW, modes)
-            return bool(select([sys.stdin], [], [], seconds)[0])
-        return False
+        return bool(select([sys.stdin], [], [], seconds)[0])
 
 
 class CtrlC:
@@ -4072,27 +4083,29 @@ class Pacer:
     def pause(self, share: float) -> None:
         """Spend a share of the patience that is left."""
         if self.would_pause(share):
-            self._skipping = self._wait(share * self.patience)
+            self._skipping = self.wait(share * self.patience)
             self.patience *= 1 - share
 
     def await_quiet(self) -> None:
         """Drop all that has been typed. Someone who is pressing Enter to hurry must stop first."""
         if not self._console.live:
             self.pause(1 / 3)  # a script would answer before anyone could look
-        while self._wait(self.QUIET if self._skipping else 0):
+        while self.wait(self.QUIET if self._skipping else 0):
             self._skipping = True
         self._skipping = False
         self.patience = self.PATIENCE
 
-    def _wait(self, seconds: float) -> bool:
-        """Wait, and say whether Enter cut that short. Ctrl-C ends the wait too."""
+    def wait(self, seconds: float) -> bool:
+        """Wait, drop what is typed, and say whether Enter cut that short. Ctrl-C ends it too."""
         self._console.out.flush()
         slices = max(1, ceil(seconds / self.SLICE))
-        for _ in range(slices):
-            if self._console.ctrl_c.pressed:
-                break
-            if wait_for_enter(seconds / slices):
-                return True
+        with ExitStack() as undo:
+            hide_keys(undo)
+            for _ in range(slices):
+                if wait_for_enter(seconds / slices):
+                    return True
+                if self._console.ctrl_c.pressed:
+                    break
         return False
 
 
@@ -4184,7 +4197,7 @@ class TableStyle(Style):
             self._draw()
         if self.game.number >= self.layout.summary_from:
             super().say("", *self.summary())
-        wait_for_enter(0)  # what was typed ahead is not meant for the shell either
+        self._pacer.wait(0)  # what was typed ahead is not meant for the shell either
 
     def verdict(self, seat: Seat, review: Review) -> list[str]:
         """Sum up the moves of a person who has made any, and list the costliest habits."""

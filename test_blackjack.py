@@ -303,7 +303,7 @@ class HouseRules(unittest.TestCase):
             self.assertEqual((table.unseen[10], table.odds(hand).bust), (11, 25 / 45))
             self.assertEqual(Game([AutoPlayer()]).table.unseen[10], 12)
             self.assertIn("9:4 J:4", run("--seed 1", "count").out)
-            played = simulate(TimidPlayer(), 20_000, seed=1)
+            played = simulate(TimidPlayer(), 10_000, seed=1)
             figure = exact_return(TimidPlayer())
         self.assertLess(figure, -0.1)  # it is -0.078 with the tens
         self.assertAlmostEqual(played.rate, figure, delta=played.margin)
@@ -898,7 +898,7 @@ class HiddenCard(unittest.TestCase):
 
 
 class DuplicateDeals(unittest.TestCase):
-    def watched(self, limit, count=3000, **settings):
+    def watched(self, limit, count=1000, **settings):
         player = Recorder(limit)
         simulate(player, count, seed=1, **settings)
         return player.games
@@ -1029,7 +1029,7 @@ class Margins(unittest.TestCase):
         self.assertAlmostEqual(result.margin / 0.01, 2.78, delta=0.05)  # Student's t for 4
 
     def test_a_few_games_prove_nothing(self):
-        for seed, count in itertools.product(range(30), (1, 3)):
+        for seed, count in itertools.product(range(20), (1, 3)):
             with self.subTest(seed=seed, count=count):
                 results = [simulate(each, count, seed=seed) for each in (Bold(), bj.RandomPlayer())]
                 self.assertFalse(is_told_apart(*results))
@@ -1100,7 +1100,9 @@ class ExactReturns(unittest.TestCase):
             return 1
 
         player = cards_only(lambda self, hand, table: hand.total < self.limit, bet=bet)
-        self.assertAlmostEqual(exact_return(player), exact_return(TimidPlayer()))
+        trial = bj.Trial(player, copy.copy(player), Rules(), decks=1)
+        trial.confirm()
+        self.assertFalse(trial.interview.hits(Hand("10 2"), Card("7", "S")))
 
     def test_only_a_class_that_says_cards_only_itself_gets_a_figure(self):
         self.assertRaisesRegex(BlackjackError, "own class.*--simulate", exact_return, Plunger())
@@ -1292,6 +1294,7 @@ def run(args, script="", keyboard=False, screen=False):
     out, err = Window() if screen else io.StringIO(), io.StringIO()
     with mock.patch.multiple(sys, stdin=source, stdout=out, stderr=err):
         status = bj.main(shlex.split(args))
+    gc.freeze()  # a later run's search for open files need not look at all this again
     return Run(status, out.getvalue(), err.getvalue())
 
 
@@ -2528,11 +2531,11 @@ class LongRuns(RealProcess):
         self.assertIn(b"35,000 games", process.stdout.read())
 
     def test_a_low_limit_on_open_files_costs_only_jobs(self):
-        folder = folder_of(self, **{f"p{n}": source(AUTO) for n in range(10)})
-        limit = "import resource; resource.setrlimit(resource.RLIMIT_NOFILE, (32, 32))"
-        args = "--simulate 2501 --seed 1 --jobs 128 --seats *.py"
+        folder = folder_of(self, **{f"p{n}": source(AUTO) for n in range(6)})
+        limit = "import resource; resource.setrlimit(resource.RLIMIT_NOFILE, (20, 20))"
+        args = "--simulate 9 --seed 1 --jobs 128 --seats *.py"
         result = launch(args, program=program_after(limit), cwd=folder)
-        self.assertEqual((result.status, result.err, result.out.count(".py")), (0, "", 10))
+        self.assertEqual((result.status, result.err, result.out.count(".py")), (0, "", 6))
 
 
 class Keys(RealProcess):

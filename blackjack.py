@@ -1574,6 +1574,10 @@ class Review:
         sample = self._squares**2 / self._fourths  # a few large costs are a small sample
         return quantile(sample) * sqrt(spread) / self.games
 
+    def __repr__(self) -> str:
+        """Show the main figures."""
+        return f"<Review of {self.moves:,} moves: {self.times:,} mistakes cost {self.cost:.2f}>"
+
 
 def kind_of_hand(soft: bool, total: int) -> str:
     """Name a hand as a chart does: hard 16, soft 18."""
@@ -2218,9 +2222,9 @@ class Workspaces:
         if workspace is leaving:
             return
         # Any new atexit functions must run in this workspace. The last registered runs first.
-        if atexit._ncallbacks() != self._exit_functions:
+        if leaving is not self.host and atexit._ncallbacks() != self._exit_functions:
             atexit.register(self.enter, leaving)
-            self._exit_functions = atexit._ncallbacks()
+        self._exit_functions = atexit._ncallbacks()
         names = sys.modules.keys() - self._shared
         self._shared.update(filter(self._is_library, names))
         leaving.modules = {name: sys.modules.pop(name) for name in names - self._shared}
@@ -2234,12 +2238,14 @@ class Workspaces:
         self.active = workspace
 
     def _is_library(self, name: str) -> bool:
-        """Say whether an imported module comes with Python or is installed."""
+        """Say whether a module is for all to share: it comes with Python, or is installed."""
         package = name.partition(".")[0]
         spec = getattr(sys.modules.get(package), "__spec__", None)
+        if package in ("blackjack", "logging"):  # each sets up logging for a file of its own
+            return False
         if package in sys.stdlib_module_names or package.startswith("__"):
             return True
-        if not spec or package == "blackjack":
+        if not spec:
             return False
         places = spec.submodule_search_locations or [spec.origin or ""]
         return any(os.path.dirname(place) in self._libraries for place in places)
@@ -2276,15 +2282,19 @@ class PlayerFile:
         place = self.path
         if code and code.co_filename == self._source:
             place = f"{self.path}, line {code.co_firstlineno}"
+        helper = ""  # the line in a file beside this one, if the error began there
         for frame, line in walk_tb(error.__traceback__):
-            is_users = self._source != __file__ or frame.f_code is code
-            if is_users and frame.f_code.co_filename == self._source:
+            source = frame.f_code.co_filename
+            if source == self._source and (source != __file__ or frame.f_code is code):
                 place = f"{self.path}, line {line}"
+                helper = ""
+            elif source != __file__ and source.startswith(self._workspace.folder + os.sep):
+                helper = f", from {os.path.basename(source)}, line {line}"
         if isinstance(error, SyntaxError) and error.filename == self._source:
             place = f"{self.path}, line {error.lineno}"
         if isinstance(error, KeyboardInterrupt):
-            return KeyboardInterrupt(f"{place}: interrupted{when}")
-        return BlackjackError(f"{place}: {cause_of(error)}{when}")
+            return KeyboardInterrupt(f"{place}: interrupted{helper}{when}")
+        return BlackjackError(f"{place}: {cause_of(error)}{helper}{when}")
 
     def player_class(self, name: str) -> type[Player]:
         """Return the Player with this name or, given no name, the file's only one."""
@@ -2419,6 +2429,11 @@ class Guest(Player):
         except BaseException as error:
             raise self._fault(error, "after_game", hand) from error
         self._game += 1
+
+    def leave(self) -> None:
+        """Let go of the player in its own folder, where any __del__ of its own must run."""
+        self._file.enter()
+        del self._player
 
     def _fault(self, error: BaseException, method: str, hand: Hand) -> BaseException:
         """Describe an error in a method, with the call that sets up the same position."""
@@ -4247,8 +4262,10 @@ class TableStyle(Style):
     def say_mistake(self, seat: Seat, mistake: Mistake) -> None:
         """Keep a mistake and the reason for it under the table, to the end of the game."""
         table = self.game.table
-        risk = f"A hit would bust {table.odds(seat.hand).bust:.0%} of the time"
+        risk = f"A hit busts {table.odds(seat.hand).bust:.0%} of the time"
         hope = f"the dealer busts {table.dealer_busts():.0%} from that card"
+        if self.game.rules.dealer_hits(seat.hand.total, False):
+            hope = f"standing wins only if the dealer busts ({table.dealer_busts():.0%})"
         self._lessons += [self._mistake_line(seat, mistake), f"  {risk}; {hope}."]
         if mistake.by_the_chart:
             self._lessons.append(
@@ -4807,6 +4824,7 @@ def new_players(kinds: Iterable[str], keywords: str, undo: ExitStack) -> list[Pl
     """Return a player of each kind. A person gets a placeholder, for open_table() to replace."""
     workspaces = Workspaces()
     undo.callback(workspaces.enter, workspaces.host)
+    atexit.register(workspaces.enter, workspaces.host)  # again, after the students' own functions
     bots = [Kind.named("auto" if kind == HUMAN else kind) for kind in kinds]
     files = {kind.path: PlayerFile(kind.path, workspaces) for kind in bots}
     return [kind.new_player(files[kind.path], keywords) for kind in bots]
@@ -4814,10 +4832,11 @@ def new_players(kinds: Iterable[str], keywords: str, undo: ExitStack) -> list[Pl
 
 def let_players_go(game: Game) -> None:
     """See that all that the players wrote is saved, even if Python goes on running."""
-    if any(isinstance(seat.player, Guest) for seat in game.seats):
+    guests = [seat.player for seat in game.seats if isinstance(seat.player, Guest)]
+    for guest in guests:
+        guest.leave()
+    if guests:
         flush_open_files()
-    for seat in game.seats:
-        del seat.player
 
 
 def open_table(

@@ -1779,6 +1779,31 @@ class OrdinaryPython(unittest.TestCase):
                 files = sorted([*folder.glob("*/*.log"), *folder.glob("*/*.txt")])
                 self.assertEqual([len(file.read_text().split()) for file in files], [60, 1, 60] * 2)
 
+    def test_each_player_has_its_own_logging_and_is_finalised_in_its_own_folder(self):
+        body = """
+            import logging
+            logging.basicConfig(filename="bot.log")
+            logging.error(os.path.basename(os.getcwd()))
+            def __del__(self, open=open):
+                open("gone.txt", "w").close()
+        """
+        bot = source(textwrap.dedent(body) + CARDS_ONLY + STANDS)
+        for mode in ("-a 1", "--chart"):
+            with self.subTest(mode):
+                folder = folder_of(self, a__bot=bot, b__bot=bot)
+                launch(f"{mode} --seats */bot.py", cwd=folder)
+                logs = [(folder / name / "bot.log").read_text() for name in "ab"]
+                self.assertEqual(logs, ["ERROR:root:a\n", "ERROR:root:b\n"])
+                self.assertEqual(
+                    sorted(p.parent.name for p in folder.rglob("gone.txt")), ["a", "b"]
+                )
+
+    def test_a_fault_inside_a_helper_names_that_line_too(self):
+        bot = source(asks("import helper", "return helper.look_up(8)"))
+        work_in(self, bot=bot, helper="def look_up(total):\n    return {}[total]")
+        err = run("--seats bot.py -a 1 --cards 2,2,2").err
+        self.assertIn("bot.py, line 5: KeyError: 8, from helper.py, line 2 (in game 1", err)
+
     def test_a_player_finds_the_files_beside_it_and_a_recording_goes_where_it_was_asked_to(self):
         reader = source(asks("return hand.total < int(open('limit.py').read())"))
         folder = folder_of(self, mine__reader=reader, mine__limit="17")
@@ -2743,7 +2768,7 @@ class TableStyle(unittest.TestCase):
 
     def test_a_mistake_and_its_reason_stay_to_the_end_of_the_game_and_no_longer(self):
         pictures = self.watch("--cards '10 6 3 10 2 10' --bet 10", "h\ns\ny\n")[1]
-        lesson = r"hit on 13 against 6.*\n  A hit would bust 39% .* dealer busts 42%"
+        lesson = r"hit on 13 against 6.*\n  A hit busts 39% .* only if the dealer busts \(42%\)"
         self.assertRegex(next(each for each in pictures if "Another game" in each), lesson)
         self.assertNotIn("mistake:", pictures[-1])
         self.assertNotIn("chart's play", "".join(pictures))

@@ -4988,12 +4988,14 @@ def prepare_streams(undo: ExitStack) -> None:
 
 
 def listen_for_ctrl_c(undo: ExitStack) -> CtrlC:
-    """Take the place of Python's own handler: to the very end, unless this is another's process."""
+    """Take the place of Python's own handler. A host gets that back when `undo` closes."""
     ctrl_c = CtrlC()
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         with suppress(ValueError):  # only the main thread has signals
             signal.signal(signal.SIGINT, ctrl_c.hear)
-            if not is_own_process():
+            if is_own_process():  # a press during Python's exit must not change the status
+                atexit.register(signal.signal, signal.SIGINT, signal.SIG_IGN)
+            else:
                 undo.callback(signal.signal, signal.SIGINT, signal.default_int_handler)
     return ctrl_c
 

@@ -67,8 +67,10 @@ from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, redirect_stderr, redirect_stdout, suppress
+from copy import copy, deepcopy
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
+from inspect import isabstract
 from itertools import accumulate, groupby, product
 from math import ceil, dist, floor, fsum, inf, perm, sqrt
 from operator import index
@@ -621,11 +623,21 @@ class Table:
         return Table, (Position(game.rules, game.up_card, game.hands, game.unseen),)
 
 
+class Chance:
+    """The random numbers that one seat's player is given."""
+
+    def __init__(self, seed: str) -> None:
+        """Start at the beginning."""
+        self.seed = seed  # decides the numbers
+        self.state: tuple[object, ...] = ()  # how far the player had got, if it has left the seat
+
+
 class Player(ABC):
     """Someone who decides what to bet and when to take a card. A subclass writes wants_card()."""
 
     cards_only = False  # True in each class that uses no chance or memory, to allow --exact
     table: Table  # where it sits
+    __chance: Chance | None = None  # that of the seat which it took last
 
     @abstractmethod
     def wants_card(self, hand: Hand, table: Table) -> bool:
@@ -647,15 +659,19 @@ class Player(ABC):
         """This player's own source of chance."""
         return Random()
 
-    def sit_down(self, table: Table, seed: str) -> None:
-        """Set self.table and seed self.random, unless a subclass keeps other things there."""
-        attributes = vars(self)
-        class_has_own = hasattr(type(self), "table")
-        object_has_own = not isinstance(attributes.get("table", table), Table)
-        if not class_has_own and not object_has_own:
-            attributes["table"] = table
-        if isinstance(self.random, Random):
-            self.random.seed(seed)
+    def sit_down(self, table: Table, chance: Chance) -> None:
+        """Take a seat, or come back to one: set self.table, and steer self.random."""
+        # A subclass may keep something of its own under either name, and that is left alone.
+        present = getattr(type(self), "table", vars(self).get("table", table))
+        if isinstance(present, Table):
+            self.table = table
+        if isinstance(self.random, Random) and chance is not self.__chance:
+            if self.__chance:
+                self.__chance.state = Random.getstate(self.random)
+            self.__chance = chance
+            self.random.seed(chance.seed)
+            if chance.state:
+                Random.setstate(self.random, chance.state)
 
 
 class Dealer(Player):
@@ -827,11 +843,12 @@ def choose_seed(seed: int | None, must_repeat: bool) -> int:
 class Seat:
     """A place at the table. The cards and money are the seat's, out of its player's reach."""
 
-    def __init__(self, name: str, player: Player, funds: int) -> None:
+    def __init__(self, name: str, player: Player, funds: int, chance: Chance) -> None:
         """Give a player its place and its money."""
         self.name = name
         self.player = player
         self.funds = funds
+        self.chance = chance
         self.clear()
 
     def clear(self) -> None:
@@ -896,7 +913,7 @@ class Game:
         self.fixed_bet = BET.read(bet, applies=self.rules.betting)
         self.seed = choose_seed(seed, must_repeat=bool(cards or order))
         self.seats = self._new_seats(players, funds)  # the players' seats, in order
-        self.dealer = Seat("Dealer", Dealer(self.rules), funds=0)  # the house's seat
+        self.dealer = Seat("Dealer", Dealer(self.rules), 0, Chance(""))  # the house's seat
         self.table = Table(self)  # what the players are shown
         self.observer = Observer()  # who is told what happens
         self.number = 0  # how many games have begun
@@ -904,16 +921,23 @@ class Game:
         self.turn: Seat | None = None  # the seat in play, until the game is over
         self.up_card: Card | None = None  # the dealer's face-up card
         self._hidden: Card | None = None  # the face-down card, which is in no hand until shown
-        for place, seat in enumerate(self.seats):
-            seat.player.sit_down(self.table, self._seed_for(place))
+        self._seat_players()
 
     def play(self, games: int = 1) -> list[Seat]:
-        """Play so many more games, or until every seat is broke, and return the seats."""
-        for _ in range(GAMES.read(games)):
+        """Play so many more games, or until every seat is broke. Return copies of the seats."""
+        games = GAMES.read(games)
+        self._seat_players()
+        for _ in range(games):
             if not any(map(self.can_play, self.seats)):
                 break
             self.play_round()
-        return self.seats.copy()
+        return [copy(seat) for seat in self.seats]
+
+    def _seat_players(self) -> None:
+        """Give each player an empty seat at this table, wherever it has been in the meantime."""
+        for seat in self.seats:
+            seat.clear()
+            seat.player.sit_down(self.table, seat.chance)
 
     def can_play(self, seat: Seat) -> bool:
         """Say whether a seat would be dealt into the next game."""
@@ -1057,9 +1081,9 @@ class Game:
         if not self.rules.betting:
             funds = 0
         seats = []
-        for number, player in enumerate(players, 1):
+        for place, player in enumerate(players):
             check_player(player)
-            seats.append(Seat(f"P{number}", player, funds))
+            seats.append(Seat(f"P{place + 1}", player, funds, Chance(self._seed_for(place))))
         SEATS.read(len(seats))
         return seats
 
@@ -1076,6 +1100,11 @@ class Game:
     def _seed_for(self, place: int) -> str:
         """Return the seed for one player's own chance."""
         return f"{self.seed}/0/{place}"
+
+    def __setstate__(self, attributes: dict[str, object]) -> None:
+        """Give a copied or unpickled game a table of its own. A copied table stands still."""
+        vars(self).update(attributes)
+        self.table = Table(self)
 
 
 def dealt(
@@ -1117,7 +1146,7 @@ def dealt(
     table = Table(Position(rules, cards[len(held)], (hand,), count_by_value(unseen)))
     if player is not None:
         check_player(player)
-        player.sit_down(table, str(SEED.default))
+        player.sit_down(table, Chance(str(SEED.default)))
     return hand, table
 
 
@@ -1960,7 +1989,7 @@ class Interview:
         self._table = Table(self._position)
         self._looks = 0  # how often it has looked at the cards in a hand
         self._known: dict[tuple[Score, int, Counts], float] = {}  # the hands already valued
-        player.sit_down(self._table, str(SEED.default))
+        player.sit_down(self._table, Chance(str(SEED.default)))
         if rules.betting:
             legal_bet(player.bet(BANK), BANK)
 
@@ -2135,8 +2164,6 @@ def exact_return(
     >>> round(exact_return(AutoPlayer(), rules="simple"), 6)
     -0.192048
     """
-    from copy import deepcopy
-
     check_player(player)
     require_cards_only(type(player))
     try:
@@ -2298,8 +2325,6 @@ class PlayerFile:
 
     def player_class(self, name: str) -> type[Player]:
         """Return the Player with this name or, given no name, the file's only one."""
-        from inspect import isabstract
-
         module = self._module
         # A student's copy of this program has a Player of its own, so look for what one has.
         classes = {
@@ -2374,15 +2399,15 @@ class Guest(Player):
         except BaseException as error:
             raise file.fault(error) from error
 
-    def sit_down(self, table: Table, seed: str) -> None:
+    def sit_down(self, table: Table, chance: Chance) -> None:
         """Seat the player before its __init__ runs, so that this can use the table and seed."""
         self.table = table
-        self._seed = seed
-        self._chatter.seed(f"{seed}/remarks")
+        self._seed = chance.seed
+        self._chatter.seed(f"{chance.seed}/remarks")
         start = type(self._player).__init__
         self._file.enter()
         try:
-            Player.sit_down(self._player, table, seed)
+            Player.sit_down(self._player, table, chance)
             start(self._player)
         except BaseException as error:
             raise self._file.fault(error, start) from error
@@ -4518,9 +4543,9 @@ def play(style: Style) -> int:
     """Play the game that a style shows until the run ends, and return the exit status."""
     game = style.game
     try:
-        game.play()
+        game.play_round()
         while wants_another_game(style):
-            game.play()
+            game.play_round()
         style.console.ctrl_c.check()
     except (Quit, EndOfInput, KeyboardInterrupt) as ending:
         is_unfinished = game.up_card and game.turn

@@ -479,6 +479,42 @@ class Library(unittest.TestCase):
         [seat] = game.play(6)
         self.assertEqual(seat.player.games, Game([Recorder()], seed=1).play(10)[0].player.games)
 
+    def test_later_games_do_not_change_the_seats_that_play_returned(self):
+        game = Game([AutoPlayer()], seed=2)
+        seats = [game.play()[0] for _ in range(5)]
+        self.assertEqual([seat.gain for seat in seats], [10, 10, 10, 10, -10])
+
+    def test_when_nobody_can_play_the_seats_have_no_hand_and_no_gain(self):
+        game = Game([AutoPlayer()], seed=1)
+        seats = [game.play()[0] for _ in range(1000)]
+        self.assertEqual(sum(seat.gain for seat in seats), -100)
+        self.assertEqual((seats[-1].hand, seats[-1].outcome), (Hand(), ""))
+
+    def test_a_game_that_is_put_aside_plays_on_as_if_nothing_had_come_between(self):
+        def funds_after(player, interruption):
+            game = Game([player], funds=10**6, seed=1)
+            for _ in range(2):
+                game.play(50)
+                with contextlib.suppress(BlackjackError):  # chance gives no exact return
+                    interruption(player)
+            return game.play(200)[0].funds
+
+        for name, interruption in {
+            "simulate": lambda player: simulate(player, 9, seed=1),
+            "exact_return": lambda player: exact_return(player, rules="simple"),
+            "dealt": lambda player: dealt("2 3", up="4", seen="5 5 6", player=player),
+            "another game": lambda player: Game([player], seed=1).play(9),
+        }.items():
+            for kind in (bj.CounterPlayer, bj.RandomPlayer):
+                with self.subTest(name, kind=kind):
+                    self.assertEqual(funds_after(kind(), interruption), funds_after(kind(), id))
+
+    def test_a_copy_or_a_pickle_of_a_game_plays_as_the_original_would_have(self):
+        game = Game([Bold(), bj.CounterPlayer(), bj.RandomPlayer()], funds=10**6, seed=1)
+        game.play(7)
+        copies = [copy.deepcopy(game), pickle.loads(pickle.dumps(game))]
+        self.assertEqual([str(each.play(200)) for each in copies], [str(game.play(200))] * 2)
+
     def test_with_no_seed_one_is_picked_unless_the_cards_are_stacked(self):
         self.assertGreater(len({Game([Bold()]).seed for _ in range(3)}), 1)
         self.assertEqual(Game([Bold()], cards="K").seed, 0)

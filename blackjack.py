@@ -1627,8 +1627,8 @@ PACKET = 8  # how many cards are set aside for each simulated game
 class DuplicateShoe(CardSource):
     """Deals each game from a packet of its own, so that all players meet the same games.
 
-    What a game leaves of its packet is passed over. The rare game that needs more borrows at
-    random from the rest of the shoe, and gives those cards back.
+    What a game leaves of its packet is passed over. The rare game that needs more borrows from the
+    cards at the bottom, which no packet takes. Borrowed cards stay out until the next shuffle.
     """
 
     def __init__(self, seed: str, decks: int, reserve: int) -> None:
@@ -1641,7 +1641,9 @@ class DuplicateShoe(CardSource):
         self._shuffles = 0  # how many there have been
         self._pile = list(self._cards)  # the cards as last shuffled, the first packet last
         self._left = 0  # how many of them are not yet in a packet
-        self._borrowed: list[int] = []  # the places of those that this game has used
+        packets = (len(self._cards) - reserve) // PACKET + 1  # between two shuffles
+        self._bottom = len(self._cards) - packets * PACKET  # how many cards lie under them
+        self._borrowed: set[int] = set()  # the places of those that have been used
         # A shuffle need fill only the places that packets come from. Each is listed with the
         # number of cards that could fill it, as a float, which is quicker to multiply.
         places = range(len(self._cards) - 1, max(0, reserve - PACKET - 1), -1)
@@ -1649,7 +1651,7 @@ class DuplicateShoe(CardSource):
         # Few players count, so the ranks are brought up to date only when they are asked for.
         self._full = count_ranks(self._cards)
         self._ranks = self._full  # how many of each rank were left, when last counted
-        self._counted = 0  # how many cards that was
+        self._counted = 0  # what _left was then
 
     def shuffle_if_low(self) -> bool:
         """Shuffle if fewer than the reserve are left, and take the next game's packet."""
@@ -1658,7 +1660,6 @@ class DuplicateShoe(CardSource):
             self._shuffle()
         self._left -= PACKET
         self.packet = self._pile[self._left : self._left + PACKET]
-        self._borrowed = []
         return is_low
 
     def _shuffle(self) -> None:
@@ -1671,17 +1672,21 @@ class DuplicateShoe(CardSource):
         self._shuffles += 1
         self._left = self._counted = len(pile)
         self._ranks = self._full.copy()
+        self._borrowed.clear()
 
     def draw(self) -> Card:
-        """Take the packet's next card, or borrow the one that any other player would."""
+        """Take the packet's next card, or borrow one."""
         if self.packet:
             return self.packet.pop()
+        # Each game has its own order of trying, so that all players borrow alike where they can.
         chance = Random(f"{self._seed}/{self._shuffles}/{self._left}")
-        while True:
-            place = floor(chance.random() * self._left)
+        while len(self._borrowed) < self._bottom:
+            place = floor(chance.random() * self._bottom)
             if place not in self._borrowed:
-                self._borrowed.append(place)
+                self._borrowed.add(place)
+                self._ranks[self._pile[place].rank] -= 1
                 return self._pile[place]
+        raise BlackjackError("these rules have emptied a simulated shoe: add decks")
 
     def unseen(self) -> dict[str, int]:
         """Count by rank the cards that are still to come."""
@@ -1691,8 +1696,6 @@ class DuplicateShoe(CardSource):
         unseen = self._ranks.copy()
         for card in self.packet:
             unseen[card.rank] += 1
-        for place in self._borrowed:
-            unseen[self._pile[place].rank] -= 1
         return unseen
 
 
@@ -1937,7 +1940,7 @@ def simulate(
     """Have this very player play the games that --simulate deals, and return what they show.
 
     >>> simulate(AutoPlayer(), 1000, seed=1)
-    <Result of 1,000 games: -7.20% ±5.97%>
+    <Result of 1,000 games: -7.00% ±5.96%>
     """
     return Simulation(player, rules, decks, bet, seed, coach).run(GAMES.read(games))
 

@@ -943,19 +943,41 @@ class DuplicateDeals(unittest.TestCase):
         for rules in ("casino", "simple"):
             with self.subTest(rules=rules):
                 timid, greedy = (
-                    [(game.before, game.hand[:2], game.dealers[:2]) for game in played]
+                    [(game.hand[:2], game.dealers[:2]) for game in played]
                     for played in (self.watched(12, rules=rules), self.watched(21, rules=rules))
                 )
                 self.assertEqual(timid, greedy)
 
     def test_a_player_is_shown_every_card_that_leaves_the_shoe_and_none_twice(self):
         played = self.watched(19)
-        self.assertGreater(max(len(game.hand) + len(game.dealers) for game in played), 9)
+        self.assertGreater(max(len(game.hand) + len(game.dealers) for game in played), 8)
         for game in played:
             cards = [card for hand in (*game.hands, game.dealers) for card in hand]
             left = Counter(game.before) - Counter(card.value for card in cards)
             self.assertEqual((len(set(cards)), +Counter(game.after)), (len(cards), left))
             self.assertGreaterEqual(len(cards), 8)
+
+    def test_a_player_that_crosses_off_what_it_is_shown_always_agrees_with_the_table(self):
+        for decks, limit in itertools.product((1, 2, 8), (17, 21)):
+            with self.subTest(decks=decks, limit=limit):
+                full = Counter(card.value for card in bj.DECK * decks)
+                borrowers = 0
+                for game in self.watched(limit, count=3000, decks=decks):
+                    if game.before == full:
+                        left = dict(full)
+                    self.assertEqual(left, game.before)
+                    for card in itertools.chain(*game.hands, game.dealers):
+                        left[card.value] -= 1
+                    self.assertEqual(left, game.after)
+                    self.assertGreaterEqual(min(left.values()), 0)
+                    borrowers += len(game.hand) + len(game.dealers) > 8
+                self.assertGreater(borrowers, 5)
+
+    def test_a_shoe_with_no_more_to_lend_says_so(self):
+        shoe = bj.DuplicateShoe("1", decks=1, reserve=20)
+        shoe.shuffle_if_low()
+        self.assertEqual(len({shoe.draw() for _ in range(8 + 12)}), 20)
+        self.assertRaisesRegex(BlackjackError, "add decks", shoe.draw)
 
     def test_the_cards_that_are_passed_over_are_not_shown_before_the_game_is_over(self):
         shown = set()
@@ -973,12 +995,12 @@ class DuplicateDeals(unittest.TestCase):
         self.assertEqual(shown, {("bet", 0), ("move", 1)})
 
     def test_a_simulated_shoe_is_dealt_deep(self):
-        sizes = [sum(game.before.values()) for game in self.watched(17, count=60, decks=6)]
+        sizes = [sum(game.before.values()) for game in self.watched(0, count=60, decks=6)]
         self.assertEqual(sizes, [*range(312, 77, -8)] * 2)
 
     def test_the_largest_simulated_shoe_is_dealt_deep(self):
         last = self.watched(17, count=4800, decks=1000)[-1]
-        self.assertEqual(sum(last.after.values()), 52_000 - 8 * 4800)
+        self.assertAlmostEqual(sum(last.after.values()), 52_000 - 8 * 4800, delta=50)
 
     def test_the_deals_of_a_long_run_do_not_repeat(self):
         hands = [game.hand for game in self.watched(17, count=5010)]

@@ -973,10 +973,10 @@ class Game:
         for seat in self.seats:
             if seat.funds > 0:
                 self.turn = seat
+                bet = seat.player.bet(seat.funds)  # always asked, as a player may prepare there
                 if self.fixed_bet:
-                    seat.bet = min(self.fixed_bet, seat.funds)
-                else:
-                    seat.bet = legal_bet(seat.player.bet(seat.funds), seat.funds)
+                    bet = min(self.fixed_bet, seat.funds)
+                seat.bet = legal_bet(bet, seat.funds)
                 self.observer.bet_placed(seat)
                 seats.append(seat)
         return seats
@@ -2384,16 +2384,33 @@ def cause_of(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}".removesuffix(": ")
 
 
+class Setup(NamedTuple):
+    """The options that describe a player's games. Each is None if it was not given."""
+
+    rules: str | None
+    decks: int | None
+    bet: int | None
+
+    def call_of_dealt(self, hand: Hand, up_card: Card) -> str:
+        """Write the call that sets up a position from these games."""
+        arguments = [f"'{' '.join(map(repr, hand))}'", f"up='{up_card}'"]
+        if self.decks:
+            arguments.append(f"decks={self.decks}")
+        if self.rules:
+            arguments.append(f"rules={self.rules!r}")
+        return f"dealt({', '.join(arguments)})"
+
+
 class Guest(Player):
     """Stands in for a student's player: calls it in its own folder, and places any blame."""
 
-    def __init__(self, file: PlayerFile, player_class: type[Player], keywords: str) -> None:
-        """Make the player, but do not start it yet. The keywords are those to give dealt()."""
+    def __init__(self, file: PlayerFile, player_class: type[Player], setup: Setup) -> None:
+        """Make the player, but do not start it yet."""
         for written, meant in {"wantsCard": "wants_card", "afterGame": "after_game"}.items():
             if written in vars(player_class) and meant not in vars(player_class):
                 raise BlackjackError(f"{file.path}: {written} is never called: {SIGNATURES[meant]}")
         self._file = file
-        self._keywords = keywords
+        self._setup = setup
         self._game = 1  # the number of the game that it is in
         self._seed = ""  # where its chance comes from, once it is seated
         self._chatter = Random()  # the chance for its remarks
@@ -2420,6 +2437,9 @@ class Guest(Player):
         """Pass on the player's bet."""
         self._file.enter()
         try:
+            if self._setup.bet:
+                self._file.calls -= 1  # a seed's remarks go by the calls whose answers count
+                return self._player.bet(funds)
             return legal_bet(self._player.bet(funds), funds)
         except BaseException as error:
             raise self._fault(error, "bet", NO_CARDS) from error
@@ -2467,8 +2487,7 @@ class Guest(Player):
         """Describe an error in a method, with the call that sets up the same position."""
         when = f" (in game {self._game})"
         if hand:
-            cards = " ".join(map(repr, hand))
-            call = f"dealt('{cards}', up='{self.table.up_card}'{self._keywords})"
+            call = self._setup.call_of_dealt(hand, self.table.up_card)
             when = f" (in game {self._game}, on {call})"
         never_began = error.__traceback__ and not error.__traceback__.tb_next
         if never_began and isinstance(error, TypeError):
@@ -2495,11 +2514,11 @@ class Kind(NamedTuple):
         """Return its class."""
         return self.listed or file.player_class(self.class_name)
 
-    def new_player(self, file: PlayerFile, keywords: str) -> Player:
+    def new_player(self, file: PlayerFile, setup: Setup) -> Player:
         """Return a new player. Any but the forgetful bots may be a student's work."""
         if self.text in FORGETFUL:
             return self.player_class(file)()
-        return Guest(file, self.player_class(file), keywords)
+        return Guest(file, self.player_class(file), setup)
 
 
 def split_class(text: str) -> tuple[str, str]:
@@ -2538,7 +2557,7 @@ class Task(NamedTuple):
     games: int | None  # how many to simulate; with none, the figure is exact
     coach: bool  # whether to review the simulated games
     chart: bool  # whether to find a chart, and not a return
-    keywords: str  # those that give dealt() the same rules and decks, for a fault's message
+    setup: Setup
     share: int = 0  # which share of the work this process plays
     shares: int = 1  # how many shares there are
 
@@ -2623,7 +2642,7 @@ def carry_out(task: Task, link: Link) -> Finding:
     random.seed(f"{task.seed}/player/module")
     kind = task.kind
     file = PlayerFile(kind.path, Workspaces(), link.pulse)
-    new_player = partial(kind.new_player, file, task.keywords)
+    new_player = partial(kind.new_player, file, task.setup)
     if task.games:
         simulation = Simulation(
             new_player(), task.rules, task.decks, task.bet, task.seed, task.coach
@@ -4473,7 +4492,9 @@ class HumanPlayer(Player):
         self._last_bet = 0  # what Enter repeats
 
     def bet(self, funds: int) -> int:
-        """Ask for a bet."""
+        """Ask for a bet, unless it is fixed."""
+        if self._style.game.fixed_bet:
+            return funds
         prompt = self._style.bet_prompt(self._seat, self._last_bet)
         question = Question(self._style, prompt, f"type a bet up to {funds}, or max")
         while True:
@@ -4798,12 +4819,6 @@ def read_stack(options: Options, rules: Rules) -> tuple[str | None, list[int]]:
     return cards, read_numbers(options.order or "", Setting("--order", 0, least=0))
 
 
-def keywords_for_dealt(options: Options) -> str:
-    """Write the keywords that give dealt() this run's rules and decks."""
-    given = [name for name in ("decks", "rules") if getattr(options, name)]
-    return "".join(f", {name}={getattr(options, name)!r}" for name in given)
-
-
 # ==== Command line: running =======================================================================
 
 
@@ -4848,14 +4863,14 @@ def open_console(style: str, strict: bool, ctrl_c: CtrlC, undo: ExitStack) -> Co
     return console
 
 
-def new_players(kinds: Iterable[str], keywords: str, undo: ExitStack) -> list[Player]:
+def new_players(kinds: Iterable[str], setup: Setup, undo: ExitStack) -> list[Player]:
     """Return a player of each kind. A person gets a placeholder, for open_table() to replace."""
     workspaces = Workspaces()
     undo.callback(workspaces.enter, workspaces.host)
     atexit.register(workspaces.enter, workspaces.host)  # again, after the students' own functions
     bots = [Kind.named("auto" if kind == HUMAN else kind) for kind in kinds]
     files = {kind.path: PlayerFile(kind.path, workspaces) for kind in bots}
-    return [kind.new_player(files[kind.path], keywords) for kind in bots]
+    return [kind.new_player(files[kind.path], setup) for kind in bots]
 
 
 def let_players_go(game: Game) -> None:
@@ -4879,7 +4894,7 @@ def open_table(
     undo.callback(random.setstate, random.getstate())
     random.seed(f"{seed}/module")  # for the players that use it
     game = Game(
-        new_players(seats.values(), keywords_for_dealt(options), undo),
+        new_players(seats.values(), Setup(options.rules, options.decks, options.bet), undo),
         rules=rules,
         decks=options.decks,
         funds=options.funds,
@@ -4937,7 +4952,7 @@ def compare(options: Options, rules: Rules, seats: dict[str, str], seed: int, ct
             games=options.simulate,
             coach=options.coach,
             chart=options.chart,
-            keywords=keywords_for_dealt(options),
+            setup=Setup(options.rules, options.decks, options.bet),
         )
         tasks += in_shares(task, jobs)
     comparison = Comparison(tasks, jobs)

@@ -586,6 +586,11 @@ class Library(unittest.TestCase):
         with mock.patch.object(Bold, "bet", return_value=WholeNumber()):
             self.assertEqual(Game([Bold()], cards="10 10 9 8").play()[0].funds, 107)
 
+    def test_under_a_fixed_bet_a_player_is_still_asked_and_any_answer_is_ignored(self):
+        bet = enter(self, mock.patch.object(Bold, "bet", return_value="nonsense"))
+        self.assertEqual(Game([Bold()], cards="10 10 9 8", bet=7).play()[0].gain, 7)
+        bet.assert_called_once_with(100)
+
     def test_a_players_own_exception_comes_through_as_it_is(self):
         enter(self, mock.patch.object(Bold, "wants_card", side_effect=KeyError(8)))
         self.assertRaises(KeyError, Game([Bold()], cards="2 2 2").play)
@@ -1739,6 +1744,26 @@ class StudentPlayers(unittest.TestCase):
         out = run(f"--seats {player_file(self, STANDS + bet)} -a 12 --cards 2,9,3,8").out
         self.assertEqual(re.findall("sees .*", out)[:2], ["sees 52 0.0 ()", f"sees 48 {13 / 6} ()"])
         self.assertRegex(out, r"shuffled —\n.*\nsees 52 0\.0")
+
+    def test_a_player_that_starts_each_game_in_bet_makes_the_same_moves_under_a_fixed_bet(self):
+        resets = "def bet(self, funds):\n    self.hits = 0\n    return ANSWER\n"
+        resets += asks("self.hits += 1", "return self.hits == 1 and hand.total < 17")
+        asked, fixed = (player_file(self, resets.replace("ANSWER", n)) for n in ("10", "None"))
+        self.assertEqual(
+            *[
+                simulated(f"60 --seed 1 --coach --seats {seats}")["seats"][0] | {"kind": ""}
+                for seats in (asked, f"{fixed} --bet 10")
+            ]
+        )
+        self.assertEqual(
+            run(f"-a 9 --seed 1 --seats {asked}"), run(f"-a 9 --seed 1 --seats {fixed} --bet 10")
+        )
+
+    def test_remarks_that_use_the_random_module_are_as_they_were_stored(self):
+        kind = player_file(self, STANDS + "def remark(self, hand):\n    return random.random()")
+        for more, remark in {"": "0.261062", "--bet 5": "0.827795"}.items():
+            with self.subTest(more=more):
+                self.assertIn(f'P1: "{remark}', run(f"-a 2 --seed 1 --seats {kind} {more}").out)
 
     def test_a_player_hears_how_each_game_ended_and_sees_every_hand(self):
         hears = "def after_game(self, *news):\n    print(*news, self.table.true_count, "

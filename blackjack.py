@@ -1549,8 +1549,10 @@ class Review:
         self.games = 0  # how many games have ended
         self._habits: dict[tuple[str, str], Habit] = {}  # the other mistakes, by move and hand
         self._game_cost = 0.0  # the cost in the present game
-        self._squares = 0.0  # the sum of the squares of each game's cost
-        self._fourths = 0.0  # and of their fourth powers
+        # A run may be too short to show a rare blunder. So that the margin allows for one, these
+        # sums start with an imagined mistake that cost a whole bet.
+        self._squares = 1.0  # the sum of the squares of each game's cost
+        self._fourths = 1.0  # and of their fourth powers
 
     def judge(self, hand: Hand, hit: bool, table: Table, bet: int = 1) -> Mistake | None:
         """Tally a move that is about to be made, and return what is wrong with it, if anything."""
@@ -1597,9 +1599,7 @@ class Review:
     @property
     def margin(self) -> float:
         """How far the true rate may lie from that one, 95 times in 100."""
-        if not self._squares:
-            return 0.0
-        spread = max(0, self._squares - self.cost * self.rate)
+        spread = self._squares - self.cost * self.rate
         sample = self._squares**2 / self._fourths  # a few large costs are a small sample
         return quantile(sample) * sqrt(spread) / self.games
 

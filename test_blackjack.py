@@ -1266,15 +1266,27 @@ class Reviews(unittest.TestCase):
     def test_perfect_makes_no_mistakes_and_basic_has_no_habits(self):
         perfect = simulate(bj.PerfectPlayer(), 200, seed=1, coach=True).review
         basic = simulate(bj.BasicPlayer(), 200, seed=1, coach=True).review
-        self.assertEqual((perfect.times, perfect.rate, perfect.margin), (0, 0, 0))
+        self.assertEqual((perfect.times, perfect.rate, round(perfect.margin, 4)), (0, 0, 0.0368))
         self.assertEqual((basic.habits, basic.cost), ([], basic.by_the_chart))
         self.assertGreater(basic.times, 0)
 
-    def test_the_reviews_margin_covers_the_exact_gap_to_perfect_about_95_times_in_100(self):
+    def test_the_reviews_margin_covers_the_exact_gap_to_perfect_and_is_not_much_wider(self):
         gap = exact_return(bj.PerfectPlayer(), rules="simple") + 0.192048
-        runs = [simulate(AutoPlayer(), 100, seed=n, rules="simple", coach=True) for n in range(200)]
-        covered = sum(abs(each.review.rate - gap) <= each.review.margin for each in runs)
-        self.assertIn(covered, range(182, 198))
+        runs = [simulate(AutoPlayer(), 3000, seed=n, rules="simple", coach=True) for n in range(5)]
+        for review in (each.review for each in runs):
+            self.assertAlmostEqual(review.rate, gap, delta=review.margin)
+            self.assertAlmostEqual(review.margin, 0.0015, delta=0.0003)
+
+    def test_the_reviews_margin_covers_a_blunder_so_rare_that_many_runs_never_see_it(self):
+        class Slipping(bj.PerfectPlayer):
+            def wants_card(self, hand, table):
+                return hand.total == 20 and self.random.random() < 0.1 or table.should_hit(hand)
+
+        runs = [simulate(Slipping(), 100, seed=n, rules="simple", coach=True) for n in range(100)]
+        reviews = [each.review for each in runs]
+        truth = sum(review.rate for review in reviews) / 100
+        self.assertGreater(sum(review.times == 0 for review in reviews), 20)
+        self.assertGreaterEqual(sum(abs(each.rate - truth) <= each.margin for each in reviews), 95)
 
     def test_a_review_takes_no_notice_of_the_bets(self):
         players = [AutoPlayer(), bj.MartingalePlayer()]

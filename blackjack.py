@@ -517,14 +517,14 @@ def refuse_class(thing: object) -> None:
         raise BlackjackError(f"{thing.__name__} is a class: write {thing.__name__}()")
 
 
-def points_in(cards: Iterable[Card]) -> list[int]:
-    """List the least that each card can count, lowest first."""
-    return sorted(1 if card.rank == "A" else card.value for card in cards)
+def points_of(card: Card) -> int:
+    """Return the least that a card can count."""
+    return 1 if card.rank == "A" else card.value
 
 
 def reserve_for(rules: Rules, decks: int, seats: int) -> int:
     """Return the cards that a game must start with: a quarter of the shoe, or more if need be."""
-    lowest_first = sorted(points_in(DECK) * decks)
+    lowest_first = sorted([points_of(card) for card in DECK] * decks)
     most_points = rules.most_points(seats)
     for cards, points in enumerate(accumulate(lowest_first), 1):
         if points >= most_points:
@@ -1139,7 +1139,7 @@ def dealt(
         for card in cards:
             unseen[card.rank] -= 1
         seen_before = cards[len(held) + 1 :]
-        points_left = decks * sum(points_in(DECK)) - sum(points_in(seen_before))
+        points_left = decks * sum(map(points_of, DECK)) - sum(map(points_of, seen_before))
         if points_left < rules.most_points(1):
             raise BlackjackError("too many cards have been seen to finish a game: add decks")
     hand = Hand(cards[: len(held)])
@@ -1376,7 +1376,9 @@ class Solver:
         """Return the chances for the next card that a hand draws."""
         low, high = low_and_high(unseen)
         size = sum(unseen.values())
-        busting = [card for card in self.cards if hand.plus(card).total > BEST_TOTAL]
+        # This asks only for the total, so that --exact need not try the hand's cards in every order.
+        room = BEST_TOTAL - hand.total + (10 if hand.soft else 0)
+        busting = [card for card in self.cards if points_of(card) > room]
         bust = sum(unseen[card.value] for card in busting)
         return Odds(bust / size, low / size, (size - low - high) / size, high / size)
 

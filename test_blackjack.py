@@ -855,7 +855,8 @@ class Hints(unittest.TestCase):
     def test_the_odds_of_the_next_card_are_shares_of_the_unseen_cards(self):
         hand, table = dealt("10 6", up="7", decks=6)
         self.assertEqual(table.odds(hand), (189 / 309, 119 / 309, 71 / 309, 119 / 309))
-        self.assertEqual(table.odds(Hand("A 9")).bust, 0)
+        busts = [table.odds(Hand(cards)).bust for cards in ("A 9", "A K", "K Q A", "K Q 5")]
+        self.assertEqual((busts, table.odds(Hand("K Q")).bust), ([0, 0, 1, 1], 285 / 309))
         self.assertEqual(table.unseen, {**dict.fromkeys(range(2, 12), 24), 6: 23, 7: 23, 10: 95})
 
     def test_under_the_simple_rules_1_is_low_and_11_is_high(self):
@@ -1149,6 +1150,13 @@ class ExactReturns(unittest.TestCase):
             return hand.total < 17
 
         self.assertEqual(round(exact_return(cards_only(by_rank)), 6), -0.046382)
+
+    def test_asking_the_table_about_a_hand_is_no_look_at_its_cards(self):
+        looks = []
+        hand, table = dealt("10 6", up="7")
+        watched = bj.WatchedHand(hand.cards, (16, False), lambda: looks.append(1))
+        for question in (table.odds, table.hint, table.should_hit, table.basic_hits):
+            self.assertEqual((question(watched), looks), (question(hand), []))
 
     def test_a_player_that_only_keeps_notes_gets_its_figure(self):
         def noting(self, hand, table):

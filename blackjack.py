@@ -2026,18 +2026,18 @@ class Interview:
         return fsum(gains)
 
     def chart(self) -> Chart:
-        """Return the play of each two-card total. Where its hands differ, the commoner play."""
+        """Return the commoner play for each two-card total. A tie is a hit."""
         cards = self._solver.cards
         draws = self._solver.draws
-        votes: dict[tuple[bool, int], dict[int, float]] = defaultdict(lambda: defaultdict(float))
+        votes: dict[tuple[bool, int], Counter[int]] = defaultdict(Counter)
         for _, up, unseen in draws(self._shoe):
-            for first_chance, first, left in draws(unseen):
-                for chance, second, _ in draws(left):
+            for _, first, left in draws(unseen):
+                for _, second, _ in draws(left):
                     hand = Hand((cards[first], cards[second]))
                     if hand.total < BEST_TOTAL:
                         side = 1 if self.hits(hand, cards[up]) else -1
-                        row = votes[hand.soft, hand.total]
-                        row[cards[up].value] += side * first_chance * chance
+                        ways = unseen[first] * left[second]  # a whole number, so a tie is exact
+                        votes[hand.soft, hand.total][cards[up].value] += side * ways
         return {
             kind_of_hand(*score): "".join("H" if row[up] >= 0 else "S" for up in sorted(row))
             for score, row in sorted(votes.items())

@@ -2136,6 +2136,11 @@ soft 19-20  S  S  S  S  S  S  S  S  S  S
         chart = games(f"--chart -d 8 --seats {kind}")[0]["seats"][0]["chart"]
         self.assertEqual((chart["hard 12"], chart["hard 11"]), ("H" * 10, "S" * 10))
 
+    def test_a_total_that_is_hit_as_often_as_not_is_shown_as_a_hit(self):
+        player = cards_only(lambda self, hand, table: hand[0].value > hand[1].value)
+        chart = bj.Interview(player, Rules(), decks=1).chart()
+        self.assertEqual({chart[f"hard {total}"] for total in range(5, 20, 2)}, {"H" * 10})
+
     def test_the_simple_rules_have_eleven_up_cards_and_no_soft_totals(self):
         out = run("--chart --rules simple").out
         self.assertRegex(out, r"\n +1  2 .* 10 11\nhard 2-")

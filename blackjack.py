@@ -70,13 +70,13 @@ from contextlib import ExitStack, redirect_stderr, redirect_stdout, suppress
 from copy import copy, deepcopy
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
-from inspect import isabstract
+from inspect import isabstract, signature
 from itertools import accumulate, groupby, product
-from math import ceil, dist, floor, fsum, inf, perm, sqrt
+from math import ceil, dist, floor, fsum, inf, isfinite, perm, sqrt
 from operator import index
 from random import Random
 from types import BuiltinFunctionType, ModuleType
-from typing import TYPE_CHECKING, NamedTuple, NoReturn, SupportsIndex, TextIO
+from typing import TYPE_CHECKING, NamedTuple, NoReturn, SupportsFloat, SupportsIndex, TextIO
 
 if TYPE_CHECKING:
     import subprocess
@@ -1186,7 +1186,8 @@ class Terms(NamedTuple):
     dealer_draws: frozenset[Score]  # the scores on which the dealer takes a card
     pays: frozenset[tuple[int, int, float]]  # a seat's total, the dealer's, and what that gains
     bust: float  # what a bust gains
-    blackjack: float  # what a blackjack gains
+    blackjacks: frozenset[int]  # the two-card totals that win at once
+    blackjack: float  # what they gain
 
 
 def terms_of(rules: Rules) -> Terms:
@@ -1196,36 +1197,73 @@ def terms_of(rules: Rules) -> Terms:
     # The low cards come last, since their counts vary most and DealerOdds works from the front.
     cards = tuple({card.value: card for card in deck}.values())[::-1]
     after = next_scores(cards)
-    draws = {score for score in after if rules.dealer_hits(*score)}
-    up_cards = after[0, False]
-    reached = {new for score in [*up_cards, *draws] for new in after[score]}  # by the dealer
+    bust = checked_payout(rules, BUST)
+    draws = {score for score in after if consult(rules, "dealer_hits", *score)}
+    two_cards = {score for first in after[0, False] for score in after[first]}
+    reached = two_cards.union(*[after[score] for score in draws])  # by the dealer
     ends = {total for total, _ in reached - draws}  # the totals on which the dealer stops
     pays = set()
     for total, end in product(range(2 * min(counts), BEST_TOTAL + 1), ends):
-        pays.add((total, end, checked_payout(rules, rules.outcome(total, end))))
+        pays.add((total, end, checked_payout(rules, consult(rules, "outcome", total, end))))
+    blackjacks = {total for total, _ in two_cards if consult(rules, "is_blackjack", total)}
     return Terms(
         cards=cards,
         deck=tuple(counts[card.value] for card in cards),
         endless=rules.endless,
         dealer_draws=frozenset(draws),
         pays=frozenset(pays),
-        bust=checked_payout(rules, BUST),
-        blackjack=checked_payout(rules, BLACKJACK),
+        bust=bust,
+        blackjacks=frozenset(blackjacks),
+        blackjack=checked_payout(rules, BLACKJACK) if blackjacks else 0,
     )
 
 
-def checked_payout(rules: Rules, outcome: str) -> float:
-    """Return what an outcome gains. If the rules cannot say, name the method that is at fault."""
+def checked_payout(rules: Rules, outcome: object) -> float:
+    """Return what an outcome gains. Refuse an amount that a played game could not pay."""
     try:
-        return fsum([rules.payout(outcome)])  # a float, or a TypeError if it is no number
-    except (KeyError, TypeError) as error:
+        gain = consult(rules, "payout", outcome)
+    except BlackjackError as error:
         if outcome in list(PAYOUTS):
-            code = rules.payout.__code__
-            cause = f"payout gave no number for {outcome!r}"
-        else:
-            code = rules.outcome.__code__
-            cause = f"outcome returned {outcome!r:.30}: return WIN, DRAW or LOSS"
-        raise BlackjackError(f"{code.co_filename}, line {code.co_firstlineno}: {cause}") from error
+            raise
+        cause = f"outcome returned {outcome!r:.30}: return WIN, DRAW or LOSS"
+        raise rule_fault(rules, "outcome", cause) from error
+    if not isinstance(gain, SupportsFloat) or not isfinite(gain):
+        cause = f"payout gave no number for {outcome!r}"
+    elif rules.betting and float(gain) < -1:
+        cause = f"payout gave {gain} for {outcome!r}: a seat can lose no more than its bet"
+    elif not rules.betting and float(gain) % 1:
+        cause = f"payout gave {gain} for {outcome!r}: with no bets, give a whole number"
+    else:
+        return float(gain)
+    raise rule_fault(rules, "payout", cause)
+
+
+def consult(rules: Rules, method: str, *facts: object) -> object:
+    """Call a method of the rules. If that fails, name the line and the cause."""
+    try:
+        return getattr(rules, method)(*facts)
+    except Exception as error:
+        inside = error.__traceback__ and error.__traceback__.tb_next
+        if inside:
+            raise rule_fault(rules, method, cause_of(error), inside.tb_lineno) from error
+        parameters = ", ".join(signature(getattr(Rules, method)).parameters)
+        cause = f"{cause_of(error)}; write {method}({parameters})"
+        raise rule_fault(rules, method, cause) from error
+
+
+def rule_fault(rules: Rules, method: str, cause: str, line: int = 0) -> BlackjackError:
+    """Return the error for a mistake in one method of a house rule."""
+    place = type(rules).__name__
+    if code := getattr(getattr(rules, method), "__code__", None):
+        place = f"{code.co_filename}, line {line or code.co_firstlineno}"
+    return BlackjackError(f"{place}: {cause}")
+
+
+def cause_of(error: BaseException) -> str:
+    """Describe an exception in one line."""
+    if isinstance(error, BlackjackError):
+        return str(error)
+    return f"{type(error).__name__}: {error}".removesuffix(": ")
 
 
 @lru_cache(maxsize=8)
@@ -2050,7 +2088,7 @@ class Interview:
         """
         solver = self._solver
         total = score[0]
-        if len(cards) == 2 and self._rules.is_blackjack(total):
+        if len(cards) == 2 and total in solver.terms.blackjacks:
             return solver.terms.blackjack
         key = (score, len(cards), unseen)
         if key in self._known:
@@ -2062,7 +2100,7 @@ class Interview:
             gain = 0.0
             after = solver.after[score]
             for chance, place, left in solver.draws(unseen):
-                if after[place][0] > BEST_TOTAL:
+                if after[place][0] > BEST_TOTAL and len(cards) >= 2:  # no blackjack
                     gain += chance * solver.terms.bust
                 else:
                     more = (*cards, self._face(place, left))
@@ -2377,13 +2415,6 @@ class PlayerFile:
         except BaseException as error:
             raise self.fault(error) from error
         return module
-
-
-def cause_of(error: BaseException) -> str:
-    """Describe an exception in one line."""
-    if isinstance(error, BlackjackError):
-        return str(error)
-    return f"{type(error).__name__}: {error}".removesuffix(": ")
 
 
 class Setup(NamedTuple):
@@ -4978,21 +5009,6 @@ def compare(options: Options, rules: Rules, seats: dict[str, str], seed: int, ct
     return 2 if findings.faults else 0
 
 
-def check_rules(rules: Rules) -> None:
-    """Try a house rule before anything is dealt, so that no player is blamed for its mistake."""
-    try:
-        terms_of(rules)
-        rules.is_blackjack(BEST_TOTAL)
-    except BlackjackError:
-        raise
-    except Exception as error:
-        from traceback import extract_tb
-
-        frames = extract_tb(error.__traceback__)
-        frame = [frame for frame in frames if hasattr(rules, frame.name) or frame is frames[0]][-1]
-        raise BlackjackError(f"{frame.filename}, line {frame.lineno}: {cause_of(error)}") from error
-
-
 def is_own_process() -> bool:
     """Say whether Python was started for this program, and not for a notebook or a debugger."""
     is_ours = IS_SCRIPT or os.path.basename(sys.argv[0]) in ("blackjack", "blackjack.exe")
@@ -5057,7 +5073,7 @@ def prepare_run(options: Options, undo: ExitStack) -> tuple[Callable[[], int], i
     """Check the options and set up what they ask for. Return the run, and its seed."""
     ctrl_c = listen_for_ctrl_c(undo)
     rules = RULES[options.rules or USUAL_RULES]
-    check_rules(rules)
+    terms_of(rules)  # a mistake in a house rule must show now, or a player would be blamed
     seats = read_seats(options)
     refuse_ignored(options, rules, has_people=HUMAN in seats.values())
     is_fixed = options.cards or options.order or options.exact or options.chart

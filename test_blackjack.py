@@ -280,6 +280,9 @@ class HouseRules(unittest.TestCase):
         for method, body, line, cause in [
             ("outcome(self, total, dealer_total)", "return 'push'", 0, "outcome returned 'push'"),
             ("payout(self, outcome)", "return '3:2'", 0, "payout gave no number"),
+            ("payout(self, outcome)", "return float('nan')", 0, "payout gave no number"),
+            ("payout(self, outcome, bet)", "pass", 0, r"TypeError.*write payout\(self, outcome\)"),
+            ("dealer_hits(self, total)", "pass", 0, r"TypeError.*\(self, total, soft\)"),
             ("dealer_hits(self, total, soft)", "return totl < 17", 1, "NameError"),
             ("is_blackjack(self, total)", "return 1 / 0", 1, "ZeroDivisionError"),
         ]:
@@ -295,6 +298,32 @@ class HouseRules(unittest.TestCase):
                     self.assertRegex(
                         result.err, rf"\Ablackjack: bad.py, line {2 + line}: {cause}.*\n\Z"
                     )
+
+    def test_a_payout_that_a_played_game_could_not_make_is_refused_everywhere(self):
+        class HalfPoint(Pays, bj.SimpleRules):
+            pass
+
+        for rules, cause in [
+            (Pays("bust", -2), "-2 for 'bust'.* no more than its bet"),
+            (HalfPoint("win", 0.5), "0.5 for 'win'.* whole number"),
+        ]:
+            for call, *arguments in [
+                (Game, [Bold()]),
+                (simulate, Bold(), 9),
+                (exact_return, Bold()),
+            ]:
+                with self.subTest(cause, call=call):
+                    self.assertRaisesRegex(BlackjackError, cause, call, *arguments, rules=rules)
+
+    def test_a_dealt_22_that_counts_as_a_blackjack_has_one_figure(self):
+        class TwoElevens(bj.SimpleRules):
+            def is_blackjack(self, total):
+                return total == 22
+
+        [seat] = Game([AutoPlayer()], rules=TwoElevens(), cards="11 5 11 5").play()
+        self.assertEqual(seat.gain, 1)
+        figure = exact_return(AutoPlayer(), rules=TwoElevens())
+        self.assertAlmostEqual(figure, -0.192048 + 2 / 121, places=6)
 
     def test_the_deck_is_said_once_so_the_odds_follow_a_change_to_it(self):
         no_tens = tuple(card for card in bj.DECK if card.rank != "10")

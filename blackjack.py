@@ -505,16 +505,21 @@ def find_rules(rules: str | Rules) -> Rules:
     """Return the rules with this name, or the rules themselves if that is what was given."""
     if isinstance(rules, Rules):
         return rules
-    refuse_class(rules)
+    refuse_lookalike(rules, Rules)
     if str(rules).lower() not in RULES:
         raise BlackjackError(f"there are no rules called {rules!r}: use {', '.join(RULES)}")
     return RULES[rules.lower()]
 
 
-def refuse_class(thing: object) -> None:
-    """Refuse a class where an object of that class is needed."""
+def refuse_lookalike(thing: object, wanted: type) -> None:
+    """Refuse what only looks like an object of the wanted class, and say what is wrong with it."""
     if isinstance(thing, type):
         raise BlackjackError(f"{thing.__name__} is a class: write {thing.__name__}()")
+    if wanted.__name__ in [base.__name__ for base in type(thing).__mro__]:
+        raise BlackjackError(
+            f"{type(thing).__name__} was built on a second copy of blackjack, as after %run or a"
+            " reload: restart Python, and use only `import blackjack`"
+        )
 
 
 def points_of(card: Card) -> int:
@@ -825,8 +830,8 @@ PLAYERS: dict[str, type[Player]] = {  # the bots that --seats offers
 
 def check_player(player: object) -> None:
     """Refuse anything but a Player object."""
-    refuse_class(player)
     if not isinstance(player, Player):
+        refuse_lookalike(player, Player)
         raise BlackjackError(f"{player!r:.30} is not a Player: give one such as AutoPlayer()")
 
 
@@ -1158,6 +1163,7 @@ Counts = tuple[int, ...]  # how many cards of each value are unseen, in the orde
 Score = tuple[int, bool]  # all that the rules ask of a hand: its total, and whether that is soft
 Bounds = tuple[float, float]  # the least and the most that something can be worth
 ROUNDING = 1e-12  # returns that differ by less than this are equal
+HAS_MOVE = "that takes two cards or more, under 21"  # why a hand has none
 
 
 class Odds(NamedTuple):
@@ -1446,6 +1452,8 @@ class Solver:
     @lru_cache(maxsize=1024)
     def basic_hits(self, total: int, soft: bool, up: int) -> bool:
         """Say whether hitting would be as good as standing if the shoe were endless."""
+        if not 2 * min(self.values) <= total < BEST_TOTAL:
+            raise BlackjackError(f"{total} has no move: {HAS_MOVE}")
         endless = shared_solver(self.terms._replace(endless=True))
         return endless._hits((total, soft), up, self.terms.deck)
 
@@ -1538,7 +1546,7 @@ class Solver:
     def _score_of(hand: Hand) -> Score:
         """Return the score of a hand that has a move to make."""
         if len(hand) < 2 or hand.total >= BEST_TOTAL:
-            raise BlackjackError(f"{hand} has no move: that takes two cards or more, under 21")
+            raise BlackjackError(f"{hand} has no move: {HAS_MOVE}")
         return hand.total, hand.soft
 
 

@@ -18,6 +18,7 @@ import os
 import pickle
 import random
 import re
+import runpy
 import shlex
 import signal
 import struct
@@ -592,6 +593,9 @@ class Library(unittest.TestCase):
             "one up card": lambda: dealt("K 2", up="2 3"),
             "too many cards": lambda: dealt("A A", "A", seen=bj.DECK[8:]),
             "has no move": lambda: dealt("A K", "2")[1].hint(Hand("A K")),
+            "21 has no move": lambda: bj.BasicPlayer().wants_card(*dealt("A K", "2")),
+            "25 has no move": lambda: bj.BasicPlayer().wants_card(*dealt("K Q 5", "2")),
+            "2 has no move": lambda: bj.BasicPlayer().wants_card(*dealt("2", "2")),
             "decks has no effect": lambda: Game(one, rules="simple", decks=1),
             "bet has no effect": lambda: simulate(Bold(), 1, rules="simple", bet=1),
             "funds has no effect": lambda: Game(one, rules="simple", funds=1),
@@ -676,6 +680,13 @@ class Library(unittest.TestCase):
             b.main(["--simulate", "9", "--seed", "1"])"""
         result = launch("", program=[sys.executable, "-c", textwrap.dedent(code)])
         self.assertEqual(result, run("--simulate 9 --seed 1"))
+
+    def test_a_player_or_a_rule_from_a_second_copy_of_the_module_hears_so(self):
+        second = runpy.run_path(PROGRAM[1])
+        player = second["AutoPlayer"]()
+        self.assertRaisesRegex(BlackjackError, "AutoPlayer .* second copy", simulate, player, 1)
+        with self.assertRaisesRegex(BlackjackError, "Rules .* second copy"):
+            Game([Bold()], rules=second["Rules"]())
 
     def test_import_star_gives_every_bot_and_the_rules(self):
         names = {}

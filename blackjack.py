@@ -71,9 +71,9 @@ from copy import copy, deepcopy
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from inspect import isabstract, signature
-from itertools import accumulate, groupby, product
-from math import ceil, dist, floor, fsum, inf, isfinite, perm, sqrt
-from operator import index
+from itertools import accumulate, compress, groupby, product
+from math import ceil, dist, floor, fsum, inf, isfinite, perm, prod, sqrt
+from operator import index, itemgetter, mul
 from random import Random
 from types import BuiltinFunctionType, ModuleType
 from typing import TYPE_CHECKING, NamedTuple, NoReturn, SupportsFloat, SupportsIndex, TextIO
@@ -365,15 +365,6 @@ def count_ranks(cards: Iterable[Card]) -> dict[str, int]:
     return dict(Counter(card.rank for card in cards))
 
 
-def count_by_value(ranks: dict[str, int]) -> dict[int, int]:
-    """Turn counts of cards by rank into counts by value, lowest value first."""
-    counts: dict[int, int] = {}
-    for rank in sorted(ranks, key=VALUES.__getitem__):
-        value = VALUES[rank]
-        counts[value] = counts.get(value, 0) + ranks[rank]
-    return counts
-
-
 def words_of(cards: Cards) -> list[str]:
     """Return a word for each of the cards. Text is split at commas and white space."""
     if isinstance(cards, str) or not isinstance(cards, Iterable):
@@ -566,7 +557,7 @@ class Position:
     rules: Rules  # the rules in force
     up_card: Card | None  # the dealer's face-up card, once there is one
     hands: tuple[Hand, ...]  # the seats' hands
-    unseen: dict[int, int]  # how many cards of each value are unseen
+    unseen: "Counts"  # how many cards of each value are unseen
 
 
 class Table:
@@ -595,7 +586,8 @@ class Table:
     @property
     def unseen(self) -> dict[int, int]:
         """How many cards of each value are unseen, the dealer's hidden card among them."""
-        return self._game.unseen.copy()
+        counts = self._game.unseen
+        return {value: counts[value] for value in self._solver.values}
 
     @property
     def true_count(self) -> float:
@@ -1067,9 +1059,9 @@ class Game:
         return tuple(seat.hand for seat in self.seats if seat.hand)
 
     @property
-    def unseen(self) -> dict[int, int]:
+    def unseen(self) -> "Counts":
         """How many cards of each value the players have not seen."""
-        return count_by_value(self.unseen_ranks())
+        return Counts.of(self.unseen_ranks())
 
     def unseen_ranks(self) -> dict[str, int]:
         """Count by rank the cards that the players have not seen, the hidden one among them."""
@@ -1148,7 +1140,7 @@ def dealt(
         if points_left < rules.most_points(1):
             raise BlackjackError("too many cards have been seen to finish a game: add decks")
     hand = Hand(cards[: len(held)])
-    table = Table(Position(rules, cards[len(held)], (hand,), count_by_value(unseen)))
+    table = Table(Position(rules, cards[len(held)], (hand,), Counts.of(unseen)))
     if player is not None:
         check_player(player)
         player.sit_down(table, Chance(str(SEED.default)))
@@ -1159,11 +1151,36 @@ def dealt(
 #
 # Part two begins here. Throughout this section, `up` is the value of the dealer's up card.
 
-Counts = tuple[int, ...]  # how many cards of each value are unseen, in the order of Solver.cards
 Score = tuple[int, bool]  # all that the rules ask of a hand: its total, and whether that is soft
 Bounds = tuple[float, float]  # the least and the most that something can be worth
 ROUNDING = 1e-12  # returns that differ by less than this are equal
+DIGITS = 13  # answers are rounded to so many, as the last bits depend on what was asked before
+NO_COUNTS: tuple[int, ...] = (0,) * 12  # no cards of any value up to 11
 HAS_MOVE = "that takes two cards or more, under 21"  # why a hand has none
+
+
+class Counts(tuple[int, ...]):
+    """How many cards there are of each value: counts[10] is the number of tens."""
+
+    parent: "Counts | None" = None  # what they were before a card was drawn, which saves work
+    drawn = 0  # the value of that card
+
+    @staticmethod
+    def of(ranks: dict[str, int]) -> "Counts":
+        """Turn counts by rank into counts by value."""
+        counts = list(NO_COUNTS)
+        for rank, count in ranks.items():
+            counts[VALUES[rank]] += count
+        return Counts(counts)
+
+    def without(self, value: int) -> "Counts":
+        """Return what is left when one card of a value has been drawn."""
+        counts = list(self)
+        counts[value] -= 1
+        left = Counts(counts)
+        left.parent = self
+        left.drawn = value
+        return left
 
 
 class Odds(NamedTuple):
@@ -1186,8 +1203,8 @@ class Hint(NamedTuple):
 class Terms(NamedTuple):
     """All that the solver needs to know of some rules. Rules with equal terms share a solver."""
 
-    cards: tuple[Card, ...]  # one card of each value
-    deck: Counts  # how many of each a deck holds
+    cards: tuple[Card, ...]  # one card of each value, lowest first
+    deck: Counts  # what one deck holds
     endless: bool  # whether drawn cards come back
     dealer_draws: frozenset[Score]  # the scores on which the dealer takes a card
     pays: frozenset[tuple[int, int, float]]  # a seat's total, the dealer's, and what that gains
@@ -1199,25 +1216,26 @@ class Terms(NamedTuple):
 def terms_of(rules: Rules) -> Terms:
     """Tabulate the rules for the solver. This also brings out any mistake in a house rule."""
     deck = NUMBER_CARDS if rules.endless else DECK
-    counts = Counter(card.value for card in deck)
-    # The low cards come last, since their counts vary most and DealerOdds works from the front.
-    cards = tuple({card.value: card for card in deck}.values())[::-1]
+    by_value = {card.value: card for card in deck}
+    cards = tuple(by_value[value] for value in sorted(by_value))
     after = next_scores(cards)
     bust = checked_payout(rules, BUST)
     draws = {score for score in after if consult(rules, "dealer_hits", *score)}
-    two_cards = {score for first in after[0, False] for score in after[first]}
-    reached = two_cards.union(*[after[score] for score in draws])  # by the dealer
+    two_cards = {score for first in after[0, False].values() for score in after[first].values()}
+    reached = two_cards.union(*[after[score].values() for score in draws])  # by the dealer
     ends = {total for total, _ in reached - draws}  # the totals on which the dealer stops
-    pays = set()
-    for total, end in product(range(2 * min(counts), BEST_TOTAL + 1), ends):
-        pays.add((total, end, checked_payout(rules, consult(rules, "outcome", total, end))))
+    outcomes = {
+        (total, end): consult(rules, "outcome", total, end)
+        for total, end in product(range(2 * min(by_value), BEST_TOTAL + 1), ends)
+    }
+    gains = {outcome: checked_payout(rules, outcome) for outcome in set(outcomes.values())}
     blackjacks = {total for total, _ in two_cards if consult(rules, "is_blackjack", total)}
     return Terms(
         cards=cards,
-        deck=tuple(counts[card.value] for card in cards),
+        deck=Counts.of(count_ranks(deck)),
         endless=rules.endless,
         dealer_draws=frozenset(draws),
-        pays=frozenset(pays),
+        pays=frozenset((*totals, gains[outcome]) for totals, outcome in outcomes.items()),
         bust=bust,
         blackjacks=frozenset(blackjacks),
         blackjack=checked_payout(rules, BLACKJACK) if blackjacks else 0,
@@ -1229,7 +1247,7 @@ def checked_payout(rules: Rules, outcome: object) -> float:
     try:
         gain = consult(rules, "payout", outcome)
     except BlackjackError as error:
-        if outcome in list(PAYOUTS):
+        if outcome in PAYOUTS:
             raise
         cause = f"outcome returned {outcome!r:.30}: return WIN, DRAW or LOSS"
         raise rule_fault(rules, "outcome", cause) from error
@@ -1273,103 +1291,100 @@ def cause_of(error: BaseException) -> str:
 
 
 @lru_cache(maxsize=8)
-def next_scores(cards: tuple[Card, ...]) -> dict[Score, list[Score]]:
-    """Find what each of the cards makes of each score under 21, by trying real hands."""
+def next_scores(cards: tuple[Card, ...]) -> dict[Score, dict[int, Score]]:
+    """Find what a card of each value makes of each score under 21, by trying real hands."""
     after = {}
     hands = [NO_CARDS]
     while hands:
         hand = hands.pop()
         if hand.total < BEST_TOTAL and (hand.total, hand.soft) not in after:
             larger = [hand.plus(card) for card in cards]
-            after[hand.total, hand.soft] = [(each.total, each.soft) for each in larger]
+            after[hand.total, hand.soft] = {new[-1].value: (new.total, new.soft) for new in larger}
             hands += larger
     return after
 
 
-class Merge(NamedTuple):
-    """One step of DealerOdds, which takes one card value out of a list of the dealer's hands."""
-
-    staying: int  # how many hands hold none of that value; they come first, and stay as they are
-    moves: dict[int, list[tuple[int, int]]]  # by how many the others hold: from where, to where
-
-    def apply(self, weights: list[float], factors: list[float]) -> list[float]:
-        """Return the weights that are left, given the factor for each number of cards held."""
-        merged = weights[: self.staying]
-        for held, moves in self.moves.items():
-            factor = factors[held]
-            for source, place in moves:
-                merged[place] += weights[source] * factor
-        return merged
+Drawn = tuple[int, ...]  # how many cards of each value the dealer has drawn
+Column = Sequence[float]  # a number for each of the dealer's final hands
+Picker = Callable[[Sequence[float]], Column]  # picks out the items at some places of a list
 
 
-class DealerOdds:
+class DealerWays:
     """The chances of the dealer's final totals from one up card, for any unseen cards.
 
-    It gives what a search through the dealer's draws would, only sooner. It is safe to skip.
-
-    The chance of a hand depends on which cards it holds, not on their order. So the dealer's final
-    hands are listed once, each weighted by the number of orders in which it can be drawn. A hand
-    is written (how many it holds of each value..., how many it has drawn in all, its total). So a
-    6 that draws a ten and a 2 is (1, 0, 0, 0, 0, 0, 0, 0, 1, 0, 2, 18).
-
-    Then the values are taken one at a time. Each weight is multiplied by the ways to pick its
-    hand's cards of that value, and hands that differ in nothing else are merged. Shoes whose
-    counts begin alike share that work. The last merge divides by the ways to draw any cards.
+    Each final hand is listed once, with the number of orders in which it can be drawn. If it holds
+    h cards of a value of which n are unseen, they can be picked in perm(n, h) ways. Its ways are
+    its orders times all those picks, and its chance is its share of all the ways to draw as many
+    cards. When the player then takes one of the n, the hand loses h / n of its ways. So only the
+    first question is multiplied out, and each card after it costs one sum for each total.
     """
 
-    def __init__(self, solver: "Solver", up: int) -> None:
-        """List the final hands, and plan the merges."""
-        self._endless = solver.terms.endless
-        self._last_end = solver.last_end
-        orders = self._final_hands(solver, up)
-        levels = [set(orders)]  # the hands, as one number after another is dropped from the front
-        for _ in range(len(solver.cards) + 1):
-            levels.append({hand[1:] for hand in levels[-1]})
-        hands = sorted(levels.pop())
-        self._totals = [total for (total,) in hands]  # all that is left in the end
-        self._merges: list[Merge] = []  # one for each value, and one for the cards drawn in all
-        for level in reversed(levels):
-            places = {hand: place for place, hand in enumerate(hands)}
-            holders = sorted(hand for hand in level if hand[0])
-            merge = Merge(len(hands), defaultdict(list))
-            for source, hand in enumerate(holders, len(hands)):
-                merge.moves[hand[0]].append((source, places[hand[1:]]))
-            self._merges.insert(0, merge)
-            hands = [(0, *hand) for hand in hands] + holders
-        self._orders = [float(orders.get(hand, 0)) for hand in hands]  # the first weights
+    def __init__(self, by_total: dict[int, Counter[Drawn]], terms: Terms) -> None:
+        """Take the number of orders for each final hand, grouped by its total."""
+        self._endless = terms.endless
+        # The first hand is a blank that adds nothing to any sum. See _holders().
+        self._hands = [NO_COUNTS]
+        self._orders = [0.0]
+        self._places: dict[int, slice] = {}  # where each total's hands are in those lists
+        for total, orders in by_total.items():
+            self._places[total] = slice(len(self._hands), len(self._hands) + len(orders))
+            self._hands += orders
+            self._orders += map(float, orders.values())
+        # Given a number for each size of hand, or for each h, these pick out the one for each hand.
+        self._by_size: Picker = itemgetter(*map(sum, self._hands))
+        held = list(zip(*self._hands))
+        self._by_held: dict[int, Picker] = {
+            card.value: itemgetter(*held[card.value]) for card in terms.cards
+        }
 
-    @staticmethod
-    def _final_hands(solver: "Solver", up: int) -> dict[tuple[int, ...], int]:
-        """Count the orders of each final hand. Ordinary busts, which are most, are left out."""
-        final: dict[tuple[int, ...], int] = defaultdict(int)
-        nothing = (0,) * len(solver.cards)
-        drawing = {(nothing, solver.after[0, False][solver.values.index(up)]): 1}
-        while drawing:
-            hands = drawing
-            drawing = defaultdict(int)
-            for (held, score), orders in hands.items():
-                for place, new_score in enumerate(solver.after[score]):
-                    more = (*held[:place], held[place] + 1, *held[place + 1 :])
-                    if new_score in solver.terms.dealer_draws:
-                        drawing[more, new_score] += orders
-                    elif new_score[0] not in solver.ordinary_busts:
-                        final[(*more, sum(more), new_score[0])] += orders
-        return final
+    def expected(self, worth: dict[int, float], unseen: Counts) -> float:
+        """Add up the chances of some totals, each times what it is worth."""
+        shares, chances = self._shares(unseen.parent or unseen, sum(unseen))
+        gain = 0.0
+        for total, amount in worth.items():
+            gain += amount * chances[total]
+            if unseen.parent:
+                lost = sum(self._holders(total, unseen.drawn)(shares))
+                gain -= amount * lost / unseen.parent[unseen.drawn]
+        return gain
 
-    def chances(self, unseen: Counts) -> dict[int, float]:
-        """Return the chance of each final total. The highest stands for every ordinary bust."""
-        shares = one_in_picks(sum(unseen), self._endless)
-        chances = dict(zip(self._totals, self._merges[-1].apply(self._weights(unseen), shares)))
-        chances[self._last_end] = 1 - fsum(chances.values())
-        return chances
+    @lru_cache(maxsize=64)
+    def _shares(self, unseen: Counts, cards: int) -> tuple[Column, dict[int, float]]:
+        """Divide the hands' ways by all the ways to draw from so many cards, and sum by total."""
+        shares = list(map(mul, self._ways(unseen), self._one_in(cards)))
+        return shares, {total: sum(shares[place]) for total, place in self._places.items()}
+
+    @lru_cache(maxsize=64)
+    def _ways(self, unseen: Counts) -> Column:
+        """Return the ways to draw each hand."""
+        if parent := unseen.parent:
+            kept = self._kept(unseen.drawn, parent[unseen.drawn])
+            return list(map(mul, self._ways(parent), kept))
+        columns = [self._picked(value, unseen[value]) for value in self._by_held]
+        return list(map(prod, zip(self._orders, *columns)))
 
     @lru_cache(maxsize=4096)
-    def _weights(self, counts: Counts) -> list[float]:
-        """Return the weights once the first values, which have these counts, are merged."""
-        if not counts:
-            return self._orders
-        factors = picks(counts[-1], self._endless)
-        return self._merges[len(counts) - 1].apply(self._weights(counts[:-1]), factors)
+    def _picked(self, value: int, n: int) -> Column:
+        """Return the ways to pick each hand's cards of one value, when n of them are unseen."""
+        return self._by_held[value](picks(n, self._endless))
+
+    @lru_cache(maxsize=2048)
+    def _kept(self, value: int, n: int) -> Column:
+        """Return the part of its ways that each hand keeps when one of those n is taken."""
+        return self._by_held[value]([(n - h) / n for h in range(BEST_TOTAL)])
+
+    @lru_cache(maxsize=2048)
+    def _one_in(self, cards: int) -> Column:
+        """Return 1 over all the ways to draw a hand of each size, or 0 if the cards are too few."""
+        return self._by_size([1 / ways if ways else 0 for ways in picks(cards, self._endless)])
+
+    @lru_cache(maxsize=2048)
+    def _holders(self, total: int, value: int) -> Picker:
+        """Return what picks out a total's hands, each as often as it holds a card of one value."""
+        places = [0, 0]  # the blank hand twice, since itemgetter gives a tuple only for two or more
+        for place in range(len(self._hands))[self._places[total]]:
+            places += [place] * self._hands[place][value]
+        return itemgetter(*places)
 
 
 @lru_cache(maxsize=1024)
@@ -1378,37 +1393,27 @@ def picks(cards: int, endless: bool) -> list[float]:
     return [float(cards**n if endless else perm(cards, n)) for n in range(BEST_TOTAL)]
 
 
-@lru_cache(maxsize=1024)
-def one_in_picks(cards: int, endless: bool) -> list[float]:
-    """List 1 divided by each of picks(cards), or 0 where there are not enough cards."""
-    return [1 / ways if ways else 0 for ways in picks(cards, endless)]
-
-
 class Solver:
-    """Exact answers under one set of rules, from nothing but counts of the unseen cards.
-
-    Sums use fsum, which rounds alike in every Python, so that a seed always gives the same game.
-    """
+    """Exact answers under one set of rules, from nothing but counts of the unseen cards."""
 
     def __init__(self, terms: Terms) -> None:
         """Arrange the terms for quick answers."""
         self.terms = terms
-        self.cards = terms.cards  # one card of each value
-        self.values = [card.value for card in terms.cards]  # and those values
-        self.after = next_scores(terms.cards)  # what each of them makes of each score
+        self.values = [card.value for card in terms.cards]  # lowest first
+        self.after = next_scores(terms.cards)  # what each value makes of each score
         # What standing gains, by the dealer's final total and then by the seat's.
         self._pays: dict[int, dict[int, float]] = defaultdict(dict)
-        for total, end, gain in terms.pays:
+        for total, end, gain in sorted(terms.pays):
             self._pays[end][total] = gain
+        self._bust_pays = self._pays[max(self._pays)]  # what the dealer's highest total pays
+        # The dealer's totals, but for the busts that pay just as that one does.
+        self._ends = [
+            end for end, pays in self._pays.items() if end <= BEST_TOTAL or pays != self._bust_pays
+        ]
         self._best_pay = max(gain for _, _, gain in terms.pays)
-        self.last_end = max(self._pays)  # the highest total that the dealer can reach
-        # The dealer's busts that pay just as that one does.
-        self.ordinary_busts = {self.last_end}
         # The totals that do no better than any other, wherever the dealer ends.
         self._worst_totals = set(range(BEST_TOTAL))
-        for end, gains in self._pays.items():
-            if end > BEST_TOTAL and gains == self._pays[self.last_end]:
-                self.ordinary_busts.add(end)
+        for gains in self._pays.values():
             self._worst_totals &= {total for total in gains if gains[total] == min(gains.values())}
 
     @staticmethod
@@ -1416,38 +1421,35 @@ class Solver:
         """Return the solver for the rules as they are now."""
         return shared_solver(terms_of(rules))
 
-    def odds(self, hand: Hand, unseen: dict[int, int]) -> Odds:
+    def odds(self, hand: Hand, unseen: Counts) -> Odds:
         """Return the chances for the next card that a hand draws."""
         low, high = low_and_high(unseen)
-        size = sum(unseen.values())
-        # This asks only for the total, so that --exact need not try the hand's cards in every order.
-        room = BEST_TOTAL - hand.total + (10 if hand.soft else 0)
-        busting = [card for card in self.cards if points_of(card) > room]
-        bust = sum(unseen[card.value] for card in busting)
-        return Odds(bust / size, low / size, (size - low - high) / size, high / size)
+        size = sum(unseen)
+        bust = self._bust_chance((hand.total, hand.soft), unseen)
+        return Odds(bust, low / size, (size - low - high) / size, high / size)
 
-    def true_count(self, unseen: dict[int, int]) -> float:
+    def true_count(self, unseen: Counts) -> float:
         """Return the Hi-Lo count for each deck that is unseen. An endless shoe has no count."""
         if self.terms.endless:
             return 0.0
         low, high = low_and_high(unseen)
-        return (high - low) * len(DECK) / max(1, sum(unseen.values()))
+        return (high - low) * len(DECK) / max(1, sum(unseen))
 
-    def dealer_busts(self, up: int, unseen: dict[int, int]) -> float:
+    def dealer_busts(self, up: int, unseen: Counts) -> float:
         """Return the chance that the dealer busts."""
-        chances = self.dealer(up).chances(self.counts(unseen))
-        return fsum(chance for end, chance in chances.items() if end > BEST_TOTAL)
+        standing = {end: 1.0 for end in self._ends if end <= BEST_TOTAL}
+        return round(1 - self.dealer(up).expected(standing, unseen), DIGITS)
 
-    def hint(self, hand: Hand, up: int, unseen: dict[int, int]) -> Hint:
+    def hint(self, hand: Hand, up: int, unseen: Counts) -> Hint:
         """Return the better move, and what each move is worth. Equal moves count as a hit."""
-        counts = self.counts(unseen)
-        hit, _ = self._hit(self._score_of(hand), up, counts, inf)
-        stand = self.stand(hand.total, up, counts)
-        return Hint("hit" if hit >= stand - ROUNDING else "stand", hit, stand)
+        hit, _ = self._hit(self._score_of(hand), up, unseen, inf)
+        stand = self.stand(hand.total, up, unseen)
+        move = "hit" if hit >= stand - ROUNDING else "stand"
+        return Hint(move, round(hit, DIGITS), round(stand, DIGITS))
 
-    def should_hit(self, hand: Hand, up: int, unseen: dict[int, int]) -> bool:
+    def should_hit(self, hand: Hand, up: int, unseen: Counts) -> bool:
         """Say whether hitting is at least as good as standing."""
-        return self._hits(self._score_of(hand), up, self.counts(unseen))
+        return self._hits(self._score_of(hand), up, unseen)
 
     @lru_cache(maxsize=1024)
     def basic_hits(self, total: int, soft: bool, up: int) -> bool:
@@ -1457,81 +1459,97 @@ class Solver:
         endless = shared_solver(self.terms._replace(endless=True))
         return endless._hits((total, soft), up, self.terms.deck)
 
-    def counts(self, unseen: dict[int, int]) -> Counts:
-        """Put the counts of unseen cards in the solver's order."""
-        return tuple([unseen[value] for value in self.values])
+    def left(self, unseen: Counts, value: int) -> Counts:
+        """Return the cards that are unseen once one has been drawn."""
+        return unseen if self.terms.endless else unseen.without(value)
 
-    @lru_cache(maxsize=4096)
-    def by_value(self, unseen: Counts) -> dict[int, int]:
-        """Turn the solver's counts back into the form that a table shows."""
-        return dict(sorted(zip(self.values, unseen)))
-
-    @lru_cache(maxsize=4096)
     def draws(self, unseen: Counts) -> list[tuple[float, int, Counts]]:
-        """List each value that can be drawn: its chance, its place in the counts, what is left."""
+        """List each value that can be drawn: its chance, the value, and the cards then unseen."""
         size = sum(unseen)
-        taken = 0 if self.terms.endless else 1
         return [
-            (count / size, place, (*unseen[:place], count - taken, *unseen[place + 1 :]))
-            for place, count in enumerate(unseen)
-            if count
+            (unseen[value] / size, value, self.left(unseen, value))
+            for value in self.values
+            if unseen[value]
         ]
 
     @lru_cache(maxsize=64)
-    def dealer(self, up: int) -> DealerOdds:
-        """Return the dealer's odds from an up card."""
-        return DealerOdds(self, up)
+    def dealer(self, up: int) -> DealerWays:
+        """List the dealer's final hands from an up card."""
+        final: dict[int, Counter[Drawn]] = {end: Counter() for end in self._ends}
+        # The orders of the hands that draw again, by their cards and their score.
+        drawing = {(NO_COUNTS, self.after[0, False][up]): 1}
+        while drawing:
+            hands = drawing
+            drawing = Counter()
+            for (cards, score), orders in hands.items():
+                for value, new_score in self.after[score].items():
+                    more = (*cards[:value], cards[value] + 1, *cards[value + 1 :])
+                    if new_score in self.terms.dealer_draws:
+                        drawing[more, new_score] += orders
+                    elif new_score[0] in final:
+                        final[new_score[0]][more] += orders
+        return DealerWays(final, self.terms)
 
-    @lru_cache(maxsize=16384)
+    @lru_cache(maxsize=8192)
     def stand(self, total: int, up: int, unseen: Counts) -> float:
         """Return what a bet of 1 is expected to gain by standing."""
         if total > BEST_TOTAL:
             return self.terms.bust
-        chances = self.dealer(up).chances(unseen)
-        return fsum([chance * self._pays[end][total] for end, chance in chances.items()])
+        return self._bust_pays[total] + self.dealer(up).expected(self._differences(total), unseen)
 
+    @lru_cache(maxsize=256)
+    def _differences(self, total: int) -> dict[int, float]:
+        """Find the dealer's totals that do not pay a seat what a bust does, and by how much."""
+        gains = {end: self._pays[end][total] - self._bust_pays[total] for end in self._ends}
+        return {end: gain for end, gain in gains.items() if gain}
+
+    @lru_cache(maxsize=8192)
     def _hits(self, score: Score, up: int, unseen: Counts) -> bool:
         """Say whether hitting is as good as standing, looking no further ahead than it takes."""
         if self._cannot_lose_by_card(score, unseen):
             return True
         stand = self.stand(score[0], up, unseen) - ROUNDING
+        least = -inf
+        most = self._best_hope(score, unseen)
         depth = 0
-        while True:
-            least, most = self._hit(score, up, unseen, depth)
-            if least >= stand:
-                return True
-            if most < stand:
-                return False
+        while least < stand <= most:
             depth += 1
+            least, most = self._hit(score, up, unseen, depth)
+        return least >= stand
 
-    @lru_cache(maxsize=16384)
+    @lru_cache(maxsize=8192)
     def _hit(self, score: Score, up: int, unseen: Counts, depth: float) -> Bounds:
         """Bound the gain from a hit and best play after it, looking `depth` cards ahead."""
-        if depth == 0:
-            bust = self._bust_chance(score, unseen)
-            return -inf, bust * self.terms.bust + (1 - bust) * self._best_pay
         least = most = 0.0
-        after = self.after[score]
-        for chance, place, left in self.draws(unseen):
-            low, high = self._best(after[place], up, left, depth - 1)
-            least += chance * low
-            most += chance * high
-        return least, most
+        for value, new_score in self.after[score].items():
+            count = unseen[value]
+            low = high = self.terms.bust
+            if count and new_score[0] <= BEST_TOTAL:
+                low, high = self._best(new_score, up, self.left(unseen, value), depth - 1)
+            least += count * low
+            most += count * high
+        size = sum(unseen)
+        return least / size, most / size
 
     def _best(self, score: Score, up: int, unseen: Counts, depth: float) -> Bounds:
         """Bound the gain from the better move, looking `depth` cards ahead."""
         total = score[0]
-        if total > BEST_TOTAL:
-            return self.terms.bust, self.terms.bust
         if depth and self._cannot_lose_by_card(score, unseen):
             return self._hit(score, up, unseen, depth)
         stand = self.stand(total, up, unseen)
-        if total == BEST_TOTAL or self._hit(score, up, unseen, 0)[1] < stand:
+        if total == BEST_TOTAL or (hope := self._best_hope(score, unseen)) < stand:
             return stand, stand
+        if depth == 0:
+            return stand, hope
         if depth == inf and not self._hits(score, up, unseen):  # a short look often settles it
             return stand, stand
         least, most = self._hit(score, up, unseen, depth)
         return max(stand, least), max(stand, most)
+
+    def _best_hope(self, score: Score, unseen: Counts) -> float:
+        """Return what a hit would gain if every card that did not bust brought the best pay."""
+        bust = self._bust_chance(score, unseen)
+        return bust * self.terms.bust + (1 - bust) * self._best_pay
 
     def _cannot_lose_by_card(self, score: Score, unseen: Counts) -> bool:
         """Say whether a score is as bad as any to stand on, and no unseen card can bust it."""
@@ -1539,8 +1557,15 @@ class Solver:
 
     def _bust_chance(self, score: Score, unseen: Counts) -> float:
         """Return the chance that the next card busts a hand."""
-        after = zip(unseen, self.after[score])
-        return sum([count for count, (total, _) in after if total > BEST_TOTAL]) / sum(unseen)
+        return sum(compress(unseen, self._busting(score))) / sum(unseen)
+
+    @lru_cache(maxsize=1024)
+    def _busting(self, score: Score) -> list[bool]:
+        """Say of each value whether it would bust a hand."""
+        total, soft = score
+        room = BEST_TOTAL - total + (10 if soft else 0)
+        values = [card.value for card in self.terms.cards if points_of(card) > room]
+        return [value in values for value in range(len(NO_COUNTS))]
 
     @staticmethod
     def _score_of(hand: Hand) -> Score:
@@ -1553,11 +1578,9 @@ class Solver:
 shared_solver = lru_cache(maxsize=8)(Solver)  # gives equal terms one solver, and so one memory
 
 
-def low_and_high(unseen: dict[int, int]) -> tuple[int, int]:
+def low_and_high(unseen: Counts) -> tuple[int, int]:
     """Count the cards that are worth 6 or less, and those that are worth 10 or more."""
-    low = sum([count for value, count in unseen.items() if value <= 6])
-    high = sum([count for value, count in unseen.items() if value >= 10])
-    return low, high
+    return sum(unseen[:7]), sum(unseen[10:])
 
 
 # ==== Measuring a player: the review ==============================================================
@@ -2030,13 +2053,12 @@ class Interview:
     def __init__(self, player: Player, rules: Rules, decks: int) -> None:
         """Seat the player, and take its bet."""
         self.player = player
-        self._rules = rules
         self._solver = Solver.of(rules)
-        self._shoe = tuple(count * decks for count in self._solver.terms.deck)  # the full counts
-        deck = NUMBER_CARDS if rules.endless else DECK
-        # The real cards of each value. Which one is dealt goes by how many of them are left.
-        self._faces = [[c for c in deck if c.value == value] for value in self._solver.values]
-        self._position = Position(rules, None, (), self._solver.by_value(self._shoe))
+        self._shoe = Counts(count * decks for count in self._solver.terms.deck)  # when it is full
+        self._faces: dict[int, list[Card]] = defaultdict(list)  # the real cards of each value
+        for card in NUMBER_CARDS if rules.endless else DECK:
+            self._faces[card.value].append(card)
+        self._position = Position(rules, None, (), self._shoe)
         self._table = Table(self._position)
         self._looks = 0  # how often it has looked at the cards in a hand
         self._known: dict[tuple[Score, int, Counts], float] = {}  # the hands already valued
@@ -2044,16 +2066,15 @@ class Interview:
         if rules.betting:
             legal_bet(player.bet(BANK), BANK)
 
-    def hits(self, hand: Hand, up_card: Card) -> bool:
-        """Ask about a hand of these values, with the cards that expected_return() would use."""
-        unseen = list(self._shoe)
+    def hits(self, values: Sequence[int]) -> bool:
+        """Ask about an up card and then a hand of these values, as expected_return() would."""
+        unseen = self._shoe
         cards = []
-        for card in (up_card, *hand):
-            place = self._solver.values.index(card.value)
-            unseen[place] -= 0 if self._rules.endless else 1
-            cards.append(self._face(place, unseen))
+        for value in values:
+            unseen = self._solver.left(unseen, value)
+            cards.append(self._face(value, unseen))
         self._position.up_card = cards[0]
-        return self._ask(Hand(cards[1:]), tuple(unseen))
+        return self._ask(Hand(cards[1:]), unseen)
 
     def expected_return(
         self, share: int = 0, shares: int = 1, report: Callable[[float], None] = ignore
@@ -2064,26 +2085,25 @@ class Interview:
         """
         up_cards = self._solver.draws(self._shoe)[share::shares]
         gains = []
-        for chance, place, unseen in up_cards:
-            self._position.up_card = self._face(place, unseen)
+        for chance, up, unseen in up_cards:
+            self._position.up_card = self._face(up, unseen)
             self._known.clear()
-            gains.append(chance * self._gain((), (0, False), self._solver.values[place], unseen))
+            gains.append(chance * self._gain((), (0, False), up, unseen))
             report(len(gains) / len(up_cards))
-        return fsum(gains)
+        return round(fsum(gains), DIGITS)
 
     def chart(self) -> Chart:
         """Return the commoner play for each two-card total. A tie is a hit."""
-        cards = self._solver.cards
-        draws = self._solver.draws
+        solver = self._solver
         votes: dict[tuple[bool, int], Counter[int]] = defaultdict(Counter)
-        for _, up, unseen in draws(self._shoe):
-            for _, first, left in draws(unseen):
-                for _, second, _ in draws(left):
-                    hand = Hand((cards[first], cards[second]))
-                    if hand.total < BEST_TOTAL:
-                        side = 1 if self.hits(hand, cards[up]) else -1
+        for _, up, unseen in solver.draws(self._shoe):
+            for _, first, left in solver.draws(unseen):
+                for _, second, _ in solver.draws(left):
+                    total, soft = solver.after[solver.after[0, False][first]][second]
+                    if total < BEST_TOTAL:
+                        side = 1 if self.hits([up, first, second]) else -1
                         ways = unseen[first] * left[second]  # a whole number, so a tie is exact
-                        votes[hand.soft, hand.total][cards[up].value] += side * ways
+                        votes[soft, total][up] += side * ways
         return {
             kind_of_hand(*score): "".join("H" if row[up] >= 0 else "S" for up in sorted(row))
             for score, row in sorted(votes.items())
@@ -2106,13 +2126,14 @@ class Interview:
             total < BEST_TOTAL and self._ask(WatchedHand(cards, score, self._note_look), unseen)
         ):
             gain = 0.0
-            after = solver.after[score]
-            for chance, place, left in solver.draws(unseen):
-                if after[place][0] > BEST_TOTAL and len(cards) >= 2:  # no blackjack
-                    gain += chance * solver.terms.bust
-                else:
-                    more = (*cards, self._face(place, left))
-                    gain += chance * self._gain(more, after[place], up, left)
+            for value, new_score in solver.after[score].items():
+                if new_score[0] > BEST_TOTAL and len(cards) >= 2:  # two cards might be a blackjack
+                    gain += unseen[value] * solver.terms.bust
+                elif unseen[value]:
+                    left = solver.left(unseen, value)
+                    more = (*cards, self._face(value, left))
+                    gain += unseen[value] * self._gain(more, new_score, up, left)
+            gain /= sum(unseen)
         else:
             gain = solver.stand(total, up, unseen)
         if self._looks == looks:
@@ -2122,13 +2143,13 @@ class Interview:
     def _ask(self, hand: Hand, unseen: Counts) -> bool:
         """Show the player a hand, and ask whether it hits."""
         self._position.hands = (hand,)
-        self._position.unseen = self._solver.by_value(unseen)
+        self._position.unseen = unseen
         return legal_move(self.player.wants_card(hand, self._table))
 
-    def _face(self, place: int, left: Sequence[int]) -> Card:
-        """Return the real card that has just been drawn, given its value's place in the counts."""
-        faces = self._faces[place]
-        return faces[left[place] % len(faces)]
+    def _face(self, value: int, left: Counts) -> Card:
+        """Return the real card of a value that has just been drawn. It goes by what is left."""
+        faces = self._faces[value]
+        return faces[left[value] % len(faces)]
 
     def _note_look(self) -> None:
         """Note that the player has looked at its cards."""
@@ -2170,8 +2191,8 @@ class Trial(Simulation):
 
     def confirm(self) -> None:
         """Refuse the player, unless the newcomer answers as the veteran did, and with no chance."""
-        for up_card, hand, _ in self._answers.values():
-            self._note(up_card, hand, self.interview.hits(hand, up_card))
+        for values, (up_card, hand, _) in self._answers.items():
+            self._note(up_card, hand, self.interview.hits(values))
         refuse_chance(self.interview.player.random)
         if random.getstate() != self._module_chance:
             raise NotCardsOnly(USES_CHANCE)
@@ -2673,8 +2694,6 @@ def serve() -> NoReturn:
         link.tell(News(fault=fault, is_last=True))
     else:
         link.tell(News(1, finding, is_last=True))
-    for memo in (DealerOdds._weights, Solver.stand, Solver.draws):
-        memo.cache_clear()  # or Python would look them over several times at its exit
     sys.exit()
 
 
@@ -3363,7 +3382,7 @@ def chart_report(chart: Chart, basic: Chart, rules: Rules) -> list[str]:
         softness, total = hand.split()
         marked = [play if play == best else f"{play}*" for play, best in zip(plays, basic[hand])]
         rows.append((softness, marked, total))
-    table = [["", *value_names(Solver.of(rules).cards)]]
+    table = [["", *value_names(terms_of(rules).cards)]]
     for (softness, marked), alike in groupby(rows, lambda row: row[:2]):
         first, *others = (total for _, _, total in alike)
         span = "-".join([first, *others[-1:]])

@@ -213,6 +213,11 @@ class Dealer22Draws(Rules):
         return bj.DRAW if dealer_total == 22 else super().outcome(total, dealer_total)
 
 
+class LowerWins(Rules):
+    def outcome(self, total, dealer_total):
+        return bj.WIN if total < min(dealer_total, 19) else bj.LOSS
+
+
 class HouseRules(unittest.TestCase):
     def setUp(self):
         added = {"h17": HitsSoft17(), "3:2": Pays("blackjack", 1.5), "7:5": Pays("win", 1.4)}
@@ -246,6 +251,13 @@ class HouseRules(unittest.TestCase):
         for rules, up in itertools.product([HitsSoft17(), Pays("win", 1.4), Dealer22Draws()], "A6"):
             with self.subTest(rules=rules, up=up):
                 assert_hint_is_right(self, "9 4", up, rules, Random(1), unseen=22)
+
+    def test_the_solvers_shortcuts_hold_when_the_lower_total_wins_or_a_payout_is_large(self):
+        for rules, cards, up in itertools.product(
+            [LowerWins(), Pays("win", 20), Pays("draw", 20)], ["2 3", "A 2", "9 4", "K 7"], "7K"
+        ):
+            with self.subTest(rules=vars(rules), cards=cards, up=up):
+                assert_hint_is_right(self, cards, up, rules, Random(2), unseen=17)
 
     def test_the_hint_follows_rules_that_are_changed_between_calls(self):
         rules = Pays("win", 1)
@@ -826,6 +838,7 @@ def assert_hint_is_right(test, cards, up, rules, chance, unseen):
     test.assertAlmostEqual(table.hint(hand).hit, hit, places=12)
     test.assertAlmostEqual(table.hint(hand).stand, stand, places=12)
     test.assertEqual(table.hint(hand).move, "hit" if hit > stand - 1e-12 else "stand")
+    test.assertEqual(table.should_hit(hand), hit > stand - 1e-12)
 
 
 class Hints(unittest.TestCase):
@@ -845,10 +858,10 @@ class Hints(unittest.TestCase):
     def test_the_solver_gives_the_published_dealer_totals(self):
         # From the Wizard of Odds, blackjack appendix 2b: one deck, a 6 showing.
         published = [0.166948, 0.106454, 0.107192, 0.100705, 0.097878, 0.420823]
-        solver = bj.Solver.of(Rules())
-        unseen = Counter(card.value for card in bj.DECK) - Counter([6])
-        chances = solver.dealer(6).chances(solver.counts(unseen))
-        self.assertEqual([round(chances[total], 6) for total in sorted(chances)], published)
+        dealer = bj.Solver.of(Rules()).dealer(6)
+        unseen = bj.Counts.of(bj.count_ranks(bj.DECK)).without(6)
+        chances = [dealer.expected({total: 1}, unseen) for total in range(17, 22)]
+        self.assertEqual([round(chance, 6) for chance in (*chances, 1 - sum(chances))], published)
 
     def test_standing_on_16_wins_just_when_the_dealer_busts(self):
         hand, table = dealt("10 6", up="7", decks=6)
@@ -886,6 +899,15 @@ class Hints(unittest.TestCase):
             hand, table = dealt(cards[:2], up, seen=cards[2:])
             with self.subTest(hand=hand, up=up):
                 self.assertEqual(table.should_hit(hand), table.hint(hand).move == "hit")
+
+    def test_no_hint_depends_on_what_was_asked_before(self):
+        def hints(positions):
+            bj.shared_solver.cache_clear()
+            asked = {cards: dealt(cards, up="9", seen="K Q J") for cards in positions}
+            return {cards: table.hint(hand) for cards, (hand, table) in asked.items()}
+
+        positions = ["2 3", "2 3 A", "2 3 4", "2 3 A 4", "2 3 4 5", "2 3 A 4 5", "2 3 4 5 2"]
+        self.assertEqual(hints(positions), hints(positions[::-1]))
 
     def test_moves_of_equal_worth_are_a_hit(self):
         seen = [card for card in bj.DECK if card.value != 10 and str(card) not in ("S:6", "S:9")]
@@ -1213,7 +1235,7 @@ class ExactReturns(unittest.TestCase):
         player = cards_only(lambda self, hand, table: hand.total < self.limit, bet=bet)
         trial = bj.Trial(player, copy.copy(player), Rules(), decks=1)
         trial.confirm()
-        self.assertFalse(trial.interview.hits(Hand("10 2"), Card("7", "S")))
+        self.assertFalse(trial.interview.hits([7, 10, 2]))
 
     def test_only_a_class_that_says_cards_only_itself_gets_a_figure(self):
         self.assertRaisesRegex(BlackjackError, "own class.*--simulate", exact_return, Plunger())

@@ -9,12 +9,14 @@ It is a library with a command line on top. This plays one game, from cards that
 ((S:10, S:9 -> 19), 'win', 110)
 
 Part one is the whole game: read it first. Players decide, observers report, and only Game moves
-cards and money. Each section uses only those above it, except that Table asks the solver.
+cards and money. Each section uses only those above it, with two exceptions: the game has its
+arguments checked further down, and the Table asks the solver.
 
-    Cards               Card, Hand, the shoes, and reading cards from text
+    Cards               Card, Hand and the shoes
     Rules               when the dealer hits, who wins, and what a win pays
     Players             the Table that they see; Player, Dealer and the bots
-    Game                seats, observers, the steps of a round, and dealt()
+    Game                seats, observers, and the steps of a round
+    Arguments           defaults, limits and checks; reading cards from text; dealt()
 
 Part two measures.
 
@@ -39,7 +41,7 @@ if sys.version_info < (3, 10):  # noqa: UP036 (an older Python must hear why it 
     sys.exit(f"blackjack: this needs Python 3.10 or later, not {sys.version.split()[0]}")
 
 
-# This page is only start-up and limits. A first reading can skip to the banner "Cards".
+# This page is only start-up. A first reading can skip to the banner "Cards".
 def is_outside_stdlib(folder: str) -> bool:
     """Say whether a folder on the import path is outside the standard library."""
     standard = (os.path.dirname(os.__file__), os.path.join(sys.base_prefix, "DLLs"))
@@ -89,43 +91,6 @@ __all__ = [
     "Table", "Rules", "SimpleRules", "TotalsRules", "dealt", "exact_return", "simulate",
 ]  # fmt: skip
 __version__ = "3.0.0"
-
-
-class BlackjackError(Exception):
-    """A fault that the user can put right. Its text names the cause."""
-
-    status = 2  # the exit status of a run that it ends
-
-
-class Setting(NamedTuple):
-    """A whole number that the user may choose, in the library and on the command line alike."""
-
-    name: str  # what messages call it
-    default: int  # what it is unless it is chosen
-    least: int = 1  # the lowest that it may be
-    most: float = 10**12  # the highest
-
-    def read(self, value: int | None, applies: bool = True) -> int:
-        """Return the value, or the default for None. Refuse one that is wrong or does not apply."""
-        if value is None:
-            return self.default
-        if not applies:
-            raise BlackjackError(f"{self.name} has no effect under these rules: leave it out")
-        is_whole = hasattr(value, "__index__") and not isinstance(value, bool)
-        if is_whole and self.least <= value <= self.most:
-            return index(value)
-        span = f"from {self.least} to {self.most:,}".removesuffix(" to inf")
-        cure = f"give a whole number {span}"
-        raise BlackjackError(f"{self.name}: {value!r:.30} is out of range: {cure}")
-
-
-SEATS = Setting("the number of players", default=1, most=10_000)
-DECKS = Setting("decks", default=1, most=1000)
-FUNDS = Setting("funds", default=100)
-BET = Setting("bet", default=0)  # 0 means that each player is asked
-GAMES = Setting("games", default=1)
-SEED = Setting("seed", default=0, least=0, most=inf)
-SEATS_PER_DECK = 10  # few enough that the reserve fits in the shoe
 
 
 # ==== Cards =======================================================================================
@@ -286,10 +251,7 @@ class Shoe(CardSource):
         self._cards = DECK * DECKS.read(decks)  # every card, by its number
         self._full = count_ranks(self._cards)  # how many there are of each rank
         self._random = Random(None if seed is None else shoe_seed(seed))  # decides the shuffles
-        for number, count in Counter(order).items():
-            if count > 1 or number not in range(len(self._cards)):
-                fault = f"list each number from 0 to {len(self._cards) - 1} once at most"
-                raise BlackjackError(f"the order cannot have this card numbered {number}: {fault}")
+        check_order(order, len(self._cards))
         stacked = card_numbers(cards, decks)
         self._shuffle(top=stacked or order)
         self._under_stack = len(self) - len(stacked)  # how many cards lie under the stacked ones
@@ -365,61 +327,6 @@ def count_ranks(cards: Iterable[Card]) -> dict[str, int]:
     return dict(Counter(card.rank for card in cards))
 
 
-def words_of(cards: Cards) -> list[str]:
-    """Return a word for each of the cards. Text is split at commas and white space."""
-    if isinstance(cards, str) or not isinstance(cards, Iterable):
-        return str(cards).replace(",", " ").split()
-    return [str(card) for card in cards]
-
-
-def read_card(word: str) -> Card:
-    """Read S:A, AS, A♠, 10h or TH as a card. A bare rank, like K, gets no suit."""
-    text = word.upper().replace("T", "10").replace("\ufe0f", "")  # that mark makes ♠ an emoji
-    for letter, symbol in SUITS.items():
-        text = text.replace(symbol, letter)
-    if suit_first := re.fullmatch(r"([SHDC]):?(10|[2-9AJQK])", text):
-        return Card(rank=suit_first[2], suit=suit_first[1])
-    if rank_first := re.fullmatch(r"(10|[2-9AJQK])([SHDC]?)", text):
-        return Card(rank=rank_first[1], suit=rank_first[2])
-    raise BlackjackError(f"{word!r:.30} is not a card: write S:A, AS, 10h, K or 7")
-
-
-def card_numbers(cards: Cards, decks: int) -> list[int]:
-    """Give each card the lowest free number that fits it. Cards with a suit choose first."""
-    wanted = [read_card(word) for word in words_of(cards)]
-    # Each of these is an iterator, so a second search for a card goes on where the first ended.
-    fitting = {card: numbers_that_fit(card, decks) for card in set(wanted)}
-    suited_first = sorted(enumerate(wanted), key=lambda pair: pair[1].suit == "")
-    places: dict[int, int] = {}  # each number that is taken, and its card's place in the list
-    for place, card in suited_first:
-        number = next((number for number in fitting[card] if number not in places), None)
-        if number is None:
-            raise BlackjackError(f"the shoe has no more {card}: add decks, or list fewer")
-        places[number] = place
-    return sorted(places, key=lambda number: places[number])
-
-
-def numbers_that_fit(wanted: Card, decks: int) -> Iterator[int]:
-    """Go through the numbers of the cards with the wanted rank, and its suit if it has one."""
-    for number, card in enumerate(DECK * decks):
-        if card.rank == wanted.rank and wanted.suit in (card.suit, ""):
-            yield number
-
-
-def read_cards(text: str, decks: int) -> list[Card]:
-    """Return the cards that the text lists, as they would come out of so many decks."""
-    return [DECK[number % len(DECK)] for number in card_numbers(text, decks)]
-
-
-def read_number_cards(cards: Cards) -> list[Card]:
-    """Read the cards of the simple game."""
-    by_rank = {card.rank: card for card in NUMBER_CARDS}
-    try:
-        return [by_rank[word] for word in words_of(cards)]
-    except KeyError as unknown:
-        raise BlackjackError(f"{unknown} is not a card: give numbers from 1 to 11") from None
-
-
 # ==== Rules =======================================================================================
 
 # How a seat's game can end.
@@ -492,27 +399,6 @@ RULES = {"casino": Rules(), "totals": TotalsRules(), "simple": SimpleRules()}  #
 USUAL_RULES = "casino"  # the name of those that are played unless others are asked for
 
 
-def find_rules(rules: str | Rules) -> Rules:
-    """Return the rules with this name, or the rules themselves if that is what was given."""
-    if isinstance(rules, Rules):
-        return rules
-    refuse_lookalike(rules, Rules)
-    if str(rules).lower() not in RULES:
-        raise BlackjackError(f"there are no rules called {rules!r}: use {', '.join(RULES)}")
-    return RULES[rules.lower()]
-
-
-def refuse_lookalike(thing: object, wanted: type) -> None:
-    """Refuse what only looks like an object of the wanted class, and say what is wrong with it."""
-    if isinstance(thing, type):
-        raise BlackjackError(f"{thing.__name__} is a class: write {thing.__name__}()")
-    if wanted.__name__ in [base.__name__ for base in type(thing).__mro__]:
-        raise BlackjackError(
-            f"{type(thing).__name__} was built on a second copy of blackjack, as after %run or a"
-            " reload: restart Python, and use only `import blackjack`"
-        )
-
-
 def points_of(card: Card) -> int:
     """Return the least that a card can count."""
     return 1 if card.rank == "A" else card.value
@@ -528,36 +414,9 @@ def reserve_for(rules: Rules, decks: int, seats: int) -> int:
     raise BlackjackError("the shoe could run out inside a game: add decks")
 
 
-def legal_bet(bet: SupportsIndex, funds: int) -> int:
-    """Return a player's bet as an int, or refuse it. Numpy's whole numbers will do too."""
-    if isinstance(bet, bool) or not hasattr(bet, "__index__"):
-        raise BlackjackError(f"a bet of {bet!r:.30} is not an int")
-    amount = index(bet)
-    if not 1 <= amount <= funds:
-        raise BlackjackError(f"a bet of {amount!r:.30} is not from 1 to {funds}")
-    return amount
-
-
-def legal_move(hit: bool) -> bool:
-    """Return a player's True or False. Refuse all else: text like "stand" would count as true."""
-    if hit not in (True, False):
-        raise BlackjackError(f"wants_card returned {hit!r:.30}: return True or False")
-    return hit
-
-
 # ==== Players =====================================================================================
 
 BOT_BET = 10  # what a bot bets, unless it has less
-
-
-@dataclass
-class Position:
-    """What can be seen of a game at one moment, with no game going on behind it."""
-
-    rules: Rules  # the rules in force
-    up_card: Card | None  # the dealer's face-up card, once there is one
-    hands: tuple[Hand, ...]  # the seats' hands
-    unseen: "Counts"  # how many cards of each value are unseen
 
 
 class Table:
@@ -614,7 +473,7 @@ class Table:
         """Say whether hitting would be best if the shoe were endless."""
         return self._solver.basic_hits(hand.total, hand.soft, self.up_card.value)
 
-    def __reduce__(self) -> tuple[type["Table"], tuple[Position]]:
+    def __reduce__(self) -> tuple[type["Table"], tuple["Position"]]:
         """Tell copy and pickle to take what can be seen, and not the shoe or the other players."""
         game = self._game
         return Table, (Position(game.rules, game.up_card, game.hands, game.unseen),)
@@ -820,21 +679,7 @@ PLAYERS: dict[str, type[Player]] = {  # the bots that --seats offers
 }
 
 
-def check_player(player: object) -> None:
-    """Refuse anything but a Player object."""
-    if not isinstance(player, Player):
-        refuse_lookalike(player, Player)
-        raise BlackjackError(f"{player!r:.30} is not a Player: give one such as AutoPlayer()")
-
-
 # ==== Game ========================================================================================
-
-
-def choose_seed(seed: int | None, must_repeat: bool) -> int:
-    """Return the seed. With none, a run that must repeat gets 0, and any other a random one."""
-    if seed is None and not must_repeat:
-        return Random().randrange(1, 10**9)
-    return SEED.read(seed)
 
 
 class Seat:
@@ -1104,6 +949,200 @@ class Game:
         self.table = Table(self)
 
 
+# ==== Arguments ===================================================================================
+#
+# These check what callers and players hand over. None of them is needed to follow a round.
+
+
+class BlackjackError(Exception):
+    """A fault that the user can put right. Its text names the cause."""
+
+    status = 2  # the exit status of a run that it ends
+
+
+class Setting(NamedTuple):
+    """A whole number that the user may choose, in the library and on the command line alike."""
+
+    name: str  # what messages call it
+    default: int  # what it is unless it is chosen
+    least: int = 1  # the lowest that it may be
+    most: float = 10**12  # the highest
+
+    def read(self, value: int | None, applies: bool = True) -> int:
+        """Return the value, or the default for None. Refuse one that is wrong or does not apply."""
+        if value is None:
+            return self.default
+        if not applies:
+            raise BlackjackError(f"{self.name} has no effect under these rules: leave it out")
+        is_whole = hasattr(value, "__index__") and not isinstance(value, bool)
+        if is_whole and self.least <= value <= self.most:
+            return index(value)
+        span = f"from {self.least} to {self.most:,}".removesuffix(" to inf")
+        cure = f"give a whole number {span}"
+        raise BlackjackError(f"{self.name}: {value!r:.30} is out of range: {cure}")
+
+
+SEATS = Setting("the number of players", default=1, most=10_000)
+DECKS = Setting("decks", default=1, most=1000)
+FUNDS = Setting("funds", default=100)
+BET = Setting("bet", default=0)  # 0 means that each player is asked
+GAMES = Setting("games", default=1)
+SEED = Setting("seed", default=0, least=0, most=inf)
+SEATS_PER_DECK = 10  # few enough that the reserve fits in the shoe
+
+
+def choose_seed(seed: int | None, must_repeat: bool) -> int:
+    """Return the seed. With none, a run that must repeat gets 0, and any other a random one."""
+    if seed is None and not must_repeat:
+        return Random().randrange(1, 10**9)
+    return SEED.read(seed)
+
+
+def find_rules(rules: str | Rules) -> Rules:
+    """Return the rules with this name, or the rules themselves if that is what was given."""
+    if isinstance(rules, Rules):
+        return rules
+    refuse_lookalike(rules, Rules)
+    if str(rules).lower() not in RULES:
+        raise BlackjackError(f"there are no rules called {rules!r}: use {', '.join(RULES)}")
+    return RULES[rules.lower()]
+
+
+def refuse_lookalike(thing: object, wanted: type) -> None:
+    """Refuse what only looks like an object of the wanted class, and say what is wrong with it."""
+    if isinstance(thing, type):
+        raise BlackjackError(f"{thing.__name__} is a class: write {thing.__name__}()")
+    if wanted.__name__ in [base.__name__ for base in type(thing).__mro__]:
+        raise BlackjackError(
+            f"{type(thing).__name__} was built on a second copy of blackjack, as after %run or a"
+            " reload: restart Python, and use only `import blackjack`"
+        )
+
+
+def check_player(player: object) -> None:
+    """Refuse anything but a Player object."""
+    if not isinstance(player, Player):
+        refuse_lookalike(player, Player)
+        raise BlackjackError(f"{player!r:.30} is not a Player: give one such as AutoPlayer()")
+
+
+def legal_bet(bet: SupportsIndex, funds: int) -> int:
+    """Return a player's bet as an int, or refuse it. Numpy's whole numbers will do too."""
+    if isinstance(bet, bool) or not hasattr(bet, "__index__"):
+        raise BlackjackError(f"a bet of {bet!r:.30} is not an int")
+    amount = index(bet)
+    if not 1 <= amount <= funds:
+        raise BlackjackError(f"a bet of {amount!r:.30} is not from 1 to {funds}")
+    return amount
+
+
+def legal_move(hit: bool) -> bool:
+    """Return a player's True or False. Refuse all else: text like "stand" would count as true."""
+    if hit not in (True, False):
+        raise BlackjackError(f"wants_card returned {hit!r:.30}: return True or False")
+    return hit
+
+
+def check_order(order: Sequence[int], size: int) -> None:
+    """Refuse an order that has a number twice, or one that no card of the shoe has."""
+    for number, count in Counter(order).items():
+        if count > 1 or number not in range(size):
+            fault = f"list each number from 0 to {size - 1} once at most"
+            raise BlackjackError(f"the order cannot have this card numbered {number}: {fault}")
+
+
+def words_of(cards: Cards) -> list[str]:
+    """Return a word for each of the cards. Text is split at commas and white space."""
+    if isinstance(cards, str) or not isinstance(cards, Iterable):
+        return str(cards).replace(",", " ").split()
+    return [str(card) for card in cards]
+
+
+def read_card(word: str) -> Card:
+    """Read S:A, AS, A♠, 10h or TH as a card. A bare rank, like K, gets no suit."""
+    text = word.upper().replace("T", "10").replace("\ufe0f", "")  # that mark makes ♠ an emoji
+    for letter, symbol in SUITS.items():
+        text = text.replace(symbol, letter)
+    if suit_first := re.fullmatch(r"([SHDC]):?(10|[2-9AJQK])", text):
+        return Card(rank=suit_first[2], suit=suit_first[1])
+    if rank_first := re.fullmatch(r"(10|[2-9AJQK])([SHDC]?)", text):
+        return Card(rank=rank_first[1], suit=rank_first[2])
+    raise BlackjackError(f"{word!r:.30} is not a card: write S:A, AS, 10h, K or 7")
+
+
+def card_numbers(cards: Cards, decks: int) -> list[int]:
+    """Give each card the lowest free number that fits it. Cards with a suit choose first."""
+    wanted = [read_card(word) for word in words_of(cards)]
+    # Each of these is an iterator, so a second search for a card goes on where the first ended.
+    fitting = {card: numbers_that_fit(card, decks) for card in set(wanted)}
+    suited_first = sorted(enumerate(wanted), key=lambda pair: pair[1].suit == "")
+    places: dict[int, int] = {}  # each number that is taken, and its card's place in the list
+    for place, card in suited_first:
+        number = next((number for number in fitting[card] if number not in places), None)
+        if number is None:
+            raise BlackjackError(f"the shoe has no more {card}: add decks, or list fewer")
+        places[number] = place
+    return sorted(places, key=lambda number: places[number])
+
+
+def numbers_that_fit(wanted: Card, decks: int) -> Iterator[int]:
+    """Go through the numbers of the cards with the wanted rank, and its suit if it has one."""
+    for number, card in enumerate(DECK * decks):
+        if card.rank == wanted.rank and wanted.suit in (card.suit, ""):
+            yield number
+
+
+def read_cards(text: str, decks: int) -> list[Card]:
+    """Return the cards that the text lists, as they would come out of so many decks."""
+    return [DECK[number % len(DECK)] for number in card_numbers(text, decks)]
+
+
+def read_number_cards(cards: Cards) -> list[Card]:
+    """Read the cards of the simple game."""
+    by_rank = {card.rank: card for card in NUMBER_CARDS}
+    try:
+        return [by_rank[word] for word in words_of(cards)]
+    except KeyError as unknown:
+        raise BlackjackError(f"{unknown} is not a card: give numbers from 1 to 11") from None
+
+
+NO_COUNTS: tuple[int, ...] = (0,) * 12  # no cards of any value up to 11
+
+
+class Counts(tuple[int, ...]):
+    """How many cards there are of each value: counts[10] is the number of tens."""
+
+    parent: "Counts | None" = None  # what they were before a card was drawn, which saves work
+    drawn = 0  # the value of that card
+
+    @staticmethod
+    def of(ranks: dict[str, int]) -> "Counts":
+        """Turn counts by rank into counts by value."""
+        counts = list(NO_COUNTS)
+        for rank, count in ranks.items():
+            counts[VALUES[rank]] += count
+        return Counts(counts)
+
+    def without(self, value: int) -> "Counts":
+        """Return what is left when one card of a value has been drawn."""
+        counts = list(self)
+        counts[value] -= 1
+        left = Counts(counts)
+        left.parent = self
+        left.drawn = value
+        return left
+
+
+@dataclass
+class Position:
+    """What can be seen of a game at one moment, with no game going on behind it."""
+
+    rules: Rules  # the rules in force
+    up_card: Card | None  # the dealer's face-up card, once there is one
+    hands: tuple[Hand, ...]  # the seats' hands
+    unseen: Counts  # how many cards of each value are unseen
+
+
 def dealt(
     hand: Cards,
     up: str | Card,
@@ -1155,32 +1194,7 @@ Score = tuple[int, bool]  # all that the rules ask of a hand: its total, and whe
 Bounds = tuple[float, float]  # the least and the most that something can be worth
 ROUNDING = 1e-12  # returns that differ by less than this are equal
 DIGITS = 13  # answers are rounded to so many, as the last bits depend on what was asked before
-NO_COUNTS: tuple[int, ...] = (0,) * 12  # no cards of any value up to 11
 HAS_MOVE = "that takes two cards or more, under 21"  # why a hand has none
-
-
-class Counts(tuple[int, ...]):
-    """How many cards there are of each value: counts[10] is the number of tens."""
-
-    parent: "Counts | None" = None  # what they were before a card was drawn, which saves work
-    drawn = 0  # the value of that card
-
-    @staticmethod
-    def of(ranks: dict[str, int]) -> "Counts":
-        """Turn counts by rank into counts by value."""
-        counts = list(NO_COUNTS)
-        for rank, count in ranks.items():
-            counts[VALUES[rank]] += count
-        return Counts(counts)
-
-    def without(self, value: int) -> "Counts":
-        """Return what is left when one card of a value has been drawn."""
-        counts = list(self)
-        counts[value] -= 1
-        left = Counts(counts)
-        left.parent = self
-        left.drawn = value
-        return left
 
 
 class Odds(NamedTuple):

@@ -1073,23 +1073,21 @@ def read_card(word: str) -> Card:
 def card_numbers(cards: Cards, decks: int) -> list[int]:
     """Give each card the lowest free number that fits it. Cards with a suit choose first."""
     wanted = [read_card(word) for word in words_of(cards)]
-    # Each of these is an iterator, so a second search for a card goes on where the first ended.
-    fitting = {card: numbers_that_fit(card, decks) for card in set(wanted)}
-    suited_first = sorted(enumerate(wanted), key=lambda pair: pair[1].suit == "")
-    places: dict[int, int] = {}  # each number that is taken, and its card's place in the list
-    for place, card in suited_first:
-        number = next((number for number in fitting[card] if number not in places), None)
-        if number is None:
+    free = list(range(len(DECK)))  # for each card of a deck, the lowest number that is still free
+    size = len(DECK) * decks
+    numbers = [0] * len(wanted)
+    for place, card in sorted(enumerate(wanted), key=lambda pair: pair[1].suit == ""):
+        fitting = [
+            number
+            for number, other in zip(free, DECK)
+            if other.rank == card.rank and card.suit in (other.suit, "")
+        ]
+        number = min(fitting, default=size)
+        if number >= size:
             raise BlackjackError(f"the shoe has no more {card}: add decks, or list fewer")
-        places[number] = place
-    return sorted(places, key=lambda number: places[number])
-
-
-def numbers_that_fit(wanted: Card, decks: int) -> Iterator[int]:
-    """Go through the numbers of the cards with the wanted rank, and its suit if it has one."""
-    for number, card in enumerate(DECK * decks):
-        if card.rank == wanted.rank and wanted.suit in (card.suit, ""):
-            yield number
+        numbers[place] = number
+        free[number % len(DECK)] += len(DECK)
+    return numbers
 
 
 def read_cards(text: str, decks: int) -> list[Card]:

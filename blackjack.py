@@ -78,7 +78,15 @@ from math import ceil, dist, floor, fsum, inf, isfinite, perm, prod, sqrt
 from operator import index, itemgetter, mul
 from random import Random
 from types import BuiltinFunctionType, ModuleType
-from typing import TYPE_CHECKING, NamedTuple, NoReturn, SupportsFloat, SupportsIndex, TextIO
+from typing import (
+    TYPE_CHECKING,
+    NamedTuple,
+    NoReturn,
+    SupportsFloat,
+    SupportsIndex,
+    TextIO,
+    TypeVar,
+)
 
 if TYPE_CHECKING:
     import subprocess
@@ -133,6 +141,7 @@ class Card:
 DECK = tuple(Card(rank, suit) for rank in RANKS for suit in SUITS)  # what one deck holds
 NUMBER_CARDS = tuple(Card(str(n)) for n in range(1, 12))  # the cards of the simple game
 Cards = str | Iterable[Card]  # some cards, or text that lists them: "S:A 10h K"
+Item = TypeVar("Item")  # stands for any type, so long as it is the same one each time
 
 
 class Hand:
@@ -279,10 +288,7 @@ class Shoe(CardSource):
     def _shuffle(self, top: Sequence[int] = ()) -> None:
         """Put all the cards in a random order, except for the numbers that are to be on top."""
         order = list(range(len(self._cards)))
-        # Python's own shuffle may change between versions. Only random() is sure to repeat a seed.
-        for place in reversed(range(1, len(order))):
-            pick = floor(self._random.random() * (place + 1))
-            order[place], order[pick] = order[pick], order[place]
+        shuffle(order, self._random)
         if top:
             order = list(dict.fromkeys([*top, *order]))  # each number keeps its first place
         self.order = order  # the cards' numbers as they were last shuffled, top first
@@ -315,6 +321,16 @@ class EndlessShoe(CardSource):
     def unseen(self) -> dict[str, int]:
         """Count one of each number, since only the proportions mean anything."""
         return count_ranks(NUMBER_CARDS)
+
+
+def shuffle(pile: list[Item], chance: Random, down_to: int = 0) -> None:
+    """Fill each place of a pile at random, from its end down to the place after `down_to`.
+
+    Python's own shuffle may change between versions. Only random() is sure to repeat a seed.
+    """
+    for place in range(len(pile) - 1, down_to, -1):
+        pick = floor(chance.random() * (place + 1))
+        pile[place], pile[pick] = pile[pick], pile[place]
 
 
 def shoe_seed(seed: int) -> str:
@@ -1727,10 +1743,6 @@ class DuplicateShoe(CardSource):
         packets = (len(self._cards) - reserve) // PACKET + 1  # between two shuffles
         self._bottom = len(self._cards) - packets * PACKET  # how many cards lie under them
         self._borrowed: set[int] = set()  # the places of those that have been used
-        # A shuffle need fill only the places that packets come from. Each is listed with the
-        # number of cards that could fill it, as a float, which is quicker to multiply.
-        places = range(len(self._cards) - 1, max(0, reserve - PACKET - 1), -1)
-        self._steps = [(place, place + 1.0) for place in places]
         # Few players count, so the ranks are brought up to date only when they are asked for.
         self._full = count_ranks(self._cards)
         self._ranks = self._full  # how many of each rank were left, when last counted
@@ -1746,14 +1758,11 @@ class DuplicateShoe(CardSource):
         return is_low
 
     def _shuffle(self) -> None:
-        """Shuffle as a Shoe does, as far as is needed."""
-        pile = self._pile = list(self._cards)
-        chance = self._random.random
-        for place, choices in self._steps:
-            pick = floor(chance() * choices)
-            pile[place], pile[pick] = pile[pick], pile[place]
+        """Shuffle as far down as the packets can reach."""
+        self._pile = list(self._cards)
+        shuffle(self._pile, self._random, down_to=max(0, self._reserve - PACKET - 1))
         self._shuffles += 1
-        self._left = self._counted = len(pile)
+        self._left = self._counted = len(self._pile)
         self._ranks = self._full.copy()
         self._borrowed.clear()
 

@@ -226,6 +226,8 @@ NO_CARDS = Hand()  # what everyone holds before the deal
 class CardSource(ABC):
     """Where a game's cards come from."""
 
+    passed_over: Sequence[Card] = ()  # cards shown but not dealt; only a simulation has any
+
     @abstractmethod
     def draw(self) -> Card:
         """Take the next card."""
@@ -764,13 +766,17 @@ class Game:
         seed: int | None = None,
         cards: Cards | None = None,
         order: Sequence[int] = (),
+        chance: str = "",
     ) -> None:
-        """Seat the players in order. Each keyword means what the option of its name does."""
+        """Seat the players in order. Each keyword means what the option of its name does.
+
+        `chance` has no option. It is for a simulation, which seeds its player in its own way.
+        """
         self.rules = find_rules(rules)
         self.decks = DECKS.read(decks, applies=not self.rules.endless)
         self.fixed_bet = BET.read(bet, applies=self.rules.betting)
         self.seed = choose_seed(seed, must_repeat=bool(cards or order))
-        self.seats = self._new_seats(players, funds)  # the players' seats, in order
+        self.seats = self._new_seats(players, funds, chance)  # the players' seats, in order
         self.dealer = Seat("Dealer", Dealer(self.rules), 0, Chance(""))  # the house's seat
         self.table = Table(self)  # what the players are shown
         self.observer = Observer()  # who is told what happens
@@ -916,8 +922,9 @@ class Game:
 
     @property
     def hands(self) -> tuple[Hand, ...]:
-        """The hands that the seats hold."""
-        return tuple(seat.hand for seat in self.seats if seat.hand)
+        """The hands that the seats hold. Any cards that were passed over make one more."""
+        hands = [seat.hand for seat in self.seats] + [Hand(self.shoe.passed_over)]
+        return tuple(hand for hand in hands if hand)
 
     @property
     def unseen(self) -> "Counts":
@@ -931,7 +938,7 @@ class Game:
             unseen[self._hidden.rank] += 1
         return unseen
 
-    def _new_seats(self, players: Iterable[Player], funds: int | None) -> list[Seat]:
+    def _new_seats(self, players: Iterable[Player], funds: int | None, chance: str) -> list[Seat]:
         """Make a seat for each player."""
         if not isinstance(players, Iterable):
             raise BlackjackError("the players must be in a list: write Game([player])")
@@ -941,7 +948,8 @@ class Game:
         seats = []
         for place, player in enumerate(players):
             check_player(player)
-            seats.append(Seat(f"P{place + 1}", player, funds, Chance(self._seed_for(place))))
+            seed = chance or f"{self.seed}/0/{place}"
+            seats.append(Seat(f"P{place + 1}", player, funds, Chance(seed)))
         SEATS.read(len(seats))
         return seats
 
@@ -954,10 +962,6 @@ class Game:
         if needed > self.decks:
             raise BlackjackError(f"{seats:,} seats need {needed:,} decks or more: use -d {needed}")
         return Shoe(self.decks, self.seed, cards, order, reserve_for(self.rules, self.decks, seats))
-
-    def _seed_for(self, place: int) -> str:
-        """Return the seed for one player's own chance."""
-        return f"{self.seed}/0/{place}"
 
     def __setstate__(self, attributes: dict[str, object]) -> None:
         """Give a copied or unpickled game a table of its own. A copied table stands still."""
@@ -1912,13 +1916,12 @@ def ignore(*news: object) -> None:
     """Take no notice. This stands in where nobody wants to hear of progress."""
 
 
-class Simulation(Game, Observer):
+class Simulation(Observer):
     """Silent games for one player, alone and with funds that never run out.
 
     The games come in blocks. Each block has a shoe of its own, so it can be played anywhere.
     """
 
-    shoe: DuplicateShoe | DuplicateNumbers
     STRETCH = 100  # the most games between two reports of progress
 
     def __init__(
@@ -1928,19 +1931,17 @@ class Simulation(Game, Observer):
         decks: int | None,
         bet: int | None,
         seed: int | None,
-        coach: bool,
+        coach: bool = False,
     ) -> None:
-        """Seat the player. The simulation is its own observer."""
+        """Seat the player at a game, and observe that."""
+        seed = choose_seed(seed, must_repeat=False)
+        chance = f"{seed}/player"
+        self.game = Game([player], rules=rules, decks=decks, bet=bet, seed=seed, chance=chance)
+        self.game.observer = self
+        self.game.seats[0].funds = 2 * BANK
+        self.reserve = reserve_for(self.game.rules, self.game.decks, seats=1)  # for each shoe
         self.result = Result(Review() if coach else None)  # what has been found so far
-        self._passed_over: list[Card] = []  # what the last game left of its packet
-        super().__init__([player], rules=rules, decks=decks, bet=bet, seed=seed)
-        self.observer = self
-        self.seats[0].funds = 2 * BANK
-
-    @staticmethod
-    def block_size(decks: int) -> int:
-        """Return the games in a block: enough to deal deep into any shoe."""
-        return max(2500, 50 * decks)
+        self._block_size = block_size(self.game.decks)
 
     def run(
         self,
@@ -1950,73 +1951,67 @@ class Simulation(Game, Observer):
         report: Callable[[float, Result], None] = ignore,
     ) -> Result:
         """Play one share of the blocks, and report now and then what part of it is done."""
-        size = self.block_size(self.decks)
+        size = self._block_size
         try:
             for first in range(share * size, games, shares * size):
-                self.number = first
-                self.shoe = self._new_shoe()
+                self.game.number = first
                 end = min(first + size, games)
-                while self.number < end:
-                    self._play_stretch(end)
-                    report(self.number / games, self.result)
+                while self.game.number < end:
+                    self.play_stretch(end)
+                    report(self.game.number / games, self.result)
         finally:
-            self.seats = []  # let go of the player, so that its files close when its owner does
+            self.game.seats = []  # let go of the player, so its files close when its owner does
         return self.result
 
-    def _play_stretch(self, end: int) -> None:
-        """Play a few games that all belong to one batch, but not past the end of the block."""
-        doublings = (self.number // 512).bit_length()  # one at game 512, two at 1,024, and so on
+    def play_stretch(self, end: int) -> None:
+        """Play a few games, all of one batch and one block, but none after game number `end`."""
+        game = self.game
+        first = game.number
+        block = first - first % self._block_size
+        if first == block:
+            game.shoe = self._shoe = self._new_shoe(f"{game.seed}/{block}")
+        doublings = (first // 512).bit_length()  # one at game 512, two at 1,024, and so on
         batch_size = 2**doublings
-        batch = self.number - self.number % batch_size
-        end = min(end, batch + batch_size, self.number + self.STRETCH)
-        seat = self.seats[0]
+        batch = first - first % batch_size
+        end = min(end, block + self._block_size, batch + batch_size, first + self.STRETCH)
+        seat = game.seats[0]
         bets = []
         gains = []
-        for _ in range(self.number, end):
+        for _ in range(first, end):
             if seat.funds < BANK:
                 seat.funds += BANK
-            self.play_round()
+            game.play_round()
+            self._shoe.passed_over = ()
             bets.append(seat.bet or 1)
             gains.append(seat.gain)
         self.result.count(batch, bets, gains)
 
     def decided(self, seat: Seat, hit: bool) -> None:
         """Review the player's move."""
-        if self.result.review and seat is not self.dealer:
-            self.result.review.judge(seat.hand, hit, self.table)
+        if self.result.review and seat is not self.game.dealer:
+            self.result.review.judge(seat.hand, hit, self.game.table)
 
     def hidden_card_shown(self) -> None:
         """Have the dealer draw from the packet's other end, whatever the player has taken."""
-        self.shoe.packet.reverse()
+        self._shoe.packet.reverse()
 
     def game_ended(self) -> None:
         """Pass over the rest of the packet, face up."""
-        self._passed_over = self.shoe.packet
-        self.shoe.packet = []
+        self._shoe.passed_over = self._shoe.packet
+        self._shoe.packet = []
         if self.result.review:
             self.result.review.end_game()
 
-    @property
-    def hands(self) -> tuple[Hand, ...]:
-        """The player's hand and, once the game is over, the cards that it passed over."""
-        if self._passed_over and self.up_card and not self.turn:
-            return (*super().hands, Hand(self._passed_over))
-        return super().hands
-
-    def _new_shoe(self, *stacking: object) -> DuplicateShoe | DuplicateNumbers:
-        """Make the shoe for the block that begins with the next game. It is never stacked."""
-        seed = f"{self.seed}/{self.number}"
-        if self.rules.endless:
+    def _new_shoe(self, seed: str) -> DuplicateShoe | DuplicateNumbers:
+        """Make the shoe for one block."""
+        if self.game.rules.endless:
             return DuplicateNumbers(seed)
-        return DuplicateShoe(seed, self.decks, self._reserve())
+        return DuplicateShoe(seed, self.game.decks, self.reserve)
 
-    def _reserve(self) -> int:
-        """Return the cards that a game must start with."""
-        return reserve_for(self.rules, self.decks, seats=1)
 
-    def _seed_for(self, place: int) -> str:
-        """Give every player the same chance, so that no seat is special."""
-        return f"{self.seed}/player"
+def block_size(decks: int) -> int:
+    """Return the games in a simulation's block: enough to deal deep into any shoe."""
+    return max(2500, 50 * decks)
 
 
 def simulate(
@@ -2197,9 +2192,10 @@ class Trial(Simulation):
     def __init__(self, veteran: Player, newcomer: Player, rules: Rules, decks: int | None) -> None:
         """Seat both players, and play the veteran's games."""
         refuse_chance(veteran.random)  # before a seat gives it a fresh start
-        super().__init__(veteran, rules, decks, bet=None, seed=SEED.default, coach=False)
+        super().__init__(veteran, rules, decks, bet=None, seed=SEED.default)
+        self.reserve = len(DECK) * self.game.decks
         self._module_chance = random.getstate()  # it changes if they use the random module
-        self.interview = Interview(newcomer, rules, self.decks)
+        self.interview = Interview(newcomer, rules, self.game.decks)
         # For the values of an up card and a hand: such a card and hand, and whether it hit.
         self._answers: dict[tuple[int, ...], tuple[Card, Hand, bool]] = {}
         self.run(self.GAMES)
@@ -2207,8 +2203,8 @@ class Trial(Simulation):
 
     def decided(self, seat: Seat, hit: bool) -> None:
         """Note the veteran's answer."""
-        if seat is not self.dealer:
-            self._note(self.table.up_card, seat.hand, hit)
+        if seat is not self.game.dealer:
+            self._note(self.game.table.up_card, seat.hand, hit)
 
     def confirm(self) -> None:
         """Refuse the player, unless the newcomer answers as the veteran did, and with no chance."""
@@ -2225,10 +2221,6 @@ class Trial(Simulation):
         if hit != before:
             position = f"{hand} against {up_card}"
             raise NotCardsOnly(f"it says `cards_only = True`, but plays {position} in two ways")
-
-    def _reserve(self) -> int:
-        """Have every game start with all the cards."""
-        return len(DECK) * self.decks
 
 
 USES_CHANCE = "it says `cards_only = True`, but uses chance"  # one reason for no exact figure
@@ -2973,7 +2965,7 @@ def in_shares(task: Task, jobs: int) -> list[Task]:
         return [task]
     pieces = 4  # more shares of an exact return would gain less than they take to start
     if task.games:
-        pieces = ceil(task.games / Simulation.block_size(DECKS.read(task.decks)))
+        pieces = ceil(task.games / block_size(DECKS.read(task.decks)))
     shares = min(jobs, pieces)
     return [task._replace(share=share, shares=shares) for share in range(shares)]
 

@@ -68,7 +68,7 @@ import time
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, redirect_stderr, redirect_stdout, suppress
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
 from copy import copy, deepcopy
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
@@ -2068,7 +2068,7 @@ class Interview:
 
     def __init__(self, player: Player, rules: Rules, decks: int) -> None:
         """Seat the player, and take its bet."""
-        self.player = player
+        self._player = player
         self._solver = Solver.of(rules)
         self._shoe = Counts(count * decks for count in self._solver.terms.deck)  # when it is full
         self._faces: dict[int, list[Card]] = defaultdict(list)  # the real cards of each value
@@ -2160,7 +2160,7 @@ class Interview:
         """Show the player a hand, and ask whether it hits."""
         self._position.hands = (hand,)
         self._position.unseen = unseen
-        return legal_move(self.player.wants_card(hand, self._table))
+        return legal_move(self._player.wants_card(hand, self._table))
 
     def _face(self, value: int, left: Counts) -> Card:
         """Return the real card of a value that has just been drawn. It goes by what is left."""
@@ -2181,46 +2181,52 @@ class NotCardsOnly(BlackjackError):
 
 
 class Trial(Simulation):
-    """Checks a player's claim to go by the cards alone, since students copy that line.
+    """Real games, each from a full shoe, in which a player must always answer a hand alike."""
 
-    A veteran plays real games, each from a full shoe. A newcomer of the same class then does the
-    interview that gives the figure, and must at last answer about those games as the veteran did.
-    """
+    GAMES = 5000  # how many there are
 
-    GAMES = 5000  # how many games the veteran plays
-
-    def __init__(self, veteran: Player, newcomer: Player, rules: Rules, decks: int | None) -> None:
-        """Seat both players, and play the veteran's games."""
-        refuse_chance(veteran.random)  # before a seat gives it a fresh start
-        super().__init__(veteran, rules, decks, bet=None, seed=SEED.default)
+    def __init__(self, player: Player, rules: Rules, decks: int | None) -> None:
+        """Seat the player."""
+        super().__init__(player, rules, decks, bet=None, seed=SEED.default)
         self.reserve = len(DECK) * self.game.decks
-        self._module_chance = random.getstate()  # it changes if they use the random module
-        self.interview = Interview(newcomer, rules, self.game.decks)
         # For the values of an up card and a hand: such a card and hand, and whether it hit.
-        self._answers: dict[tuple[int, ...], tuple[Card, Hand, bool]] = {}
-        self.run(self.GAMES)
-        refuse_chance(veteran.random)
+        self.answers: dict[tuple[int, ...], tuple[Card, Hand, bool]] = {}
 
     def decided(self, seat: Seat, hit: bool) -> None:
-        """Note the veteran's answer."""
+        """Note the player's answer."""
         if seat is not self.game.dealer:
-            self._note(self.game.table.up_card, seat.hand, hit)
+            self.note(self.game.table.up_card, seat.hand, hit)
 
-    def confirm(self) -> None:
-        """Refuse the player, unless the newcomer answers as the veteran did, and with no chance."""
-        for values, (up_card, hand, _) in self._answers.items():
-            self._note(up_card, hand, self.interview.hits(values))
-        refuse_chance(self.interview.player.random)
-        if random.getstate() != self._module_chance:
-            raise NotCardsOnly(USES_CHANCE)
-
-    def _note(self, up_card: Card, hand: Hand, hit: bool) -> None:
+    def note(self, up_card: Card, hand: Hand, hit: bool) -> None:
         """Keep an answer, or refuse the player if it has given the other one before."""
         values = tuple([card.value for card in (up_card, *hand)])
-        _, _, before = self._answers.setdefault(values, (up_card, hand, hit))
+        _, _, before = self.answers.setdefault(values, (up_card, hand, hit))
         if hit != before:
             position = f"{hand} against {up_card}"
             raise NotCardsOnly(f"it says `cards_only = True`, but plays {position} in two ways")
+
+
+@contextmanager
+def checked_interview(
+    veteran: Player, newcomer: Player, rules: Rules, decks: int | None
+) -> Iterator[Interview]:
+    """Give an interview, and check the claim to go by the cards alone, as students copy that line.
+
+    A veteran plays a trial. A newcomer of the same class does the interview, and afterwards must
+    answer about the trial's hands as the veteran did. Neither may use chance.
+    """
+    refuse_chance(veteran.random)  # before a seat gives it a fresh start
+    trial = Trial(veteran, rules, decks)
+    module_chance = random.getstate()  # it changes if they use the random module
+    interview = Interview(newcomer, rules, trial.game.decks)
+    trial.run(Trial.GAMES)
+    refuse_chance(veteran.random)
+    yield interview
+    for values, (up_card, hand, _) in trial.answers.items():
+        trial.note(up_card, hand, interview.hits(values))
+    refuse_chance(newcomer.random)
+    if random.getstate() != module_chance:
+        raise NotCardsOnly(USES_CHANCE)
 
 
 USES_CHANCE = "it says `cards_only = True`, but uses chance"  # one reason for no exact figure
@@ -2255,10 +2261,8 @@ def exact_return(
         newcomer = deepcopy(player)
     except TypeError as error:
         raise BlackjackError(f"exact_return needs a copy of the player: {error}") from error
-    trial = Trial(player, newcomer, find_rules(rules), decks)
-    figure = trial.interview.expected_return()
-    trial.confirm()
-    return figure
+    with checked_interview(player, newcomer, find_rules(rules), decks) as interview:
+        return interview.expected_return()
 
 
 # ==== Players' files ==============================================================================
@@ -2725,9 +2729,8 @@ def carry_out(task: Task, link: Link) -> Finding:
         return ask_exactly(Interview(new_player(), task.rules, DECKS.read(task.decks)), task, link)
     try:
         require_cards_only(kind.player_class(file))
-        trial = Trial(new_player(), new_player(), task.rules, task.decks)
-        finding = ask_exactly(trial.interview, task, link)
-        trial.confirm()
+        with checked_interview(new_player(), new_player(), task.rules, task.decks) as interview:
+            finding = ask_exactly(interview, task, link)
         refuse_chance(random)  # which it may have used as it was imported
     except NotCardsOnly as error:
         raise BlackjackError(f"{kind.text}: {error}") from error

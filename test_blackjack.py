@@ -1233,9 +1233,8 @@ class ExactReturns(unittest.TestCase):
             return 1
 
         player = cards_only(lambda self, hand, table: hand.total < self.limit, bet=bet)
-        trial = bj.Trial(player, copy.copy(player), Rules(), decks=1)
-        trial.confirm()
-        self.assertFalse(trial.interview.hits([7, 10, 2]))
+        with bj.checked_interview(player, copy.copy(player), Rules(), decks=1) as interview:
+            self.assertFalse(interview.hits([7, 10, 2]))
 
     def test_only_a_class_that_says_cards_only_itself_gets_a_figure(self):
         self.assertRaisesRegex(BlackjackError, "own class.*--simulate", exact_return, Plunger())

@@ -42,10 +42,10 @@ if sys.version_info < (3, 10):  # noqa: UP036 (an older Python must hear why it 
 
 
 # This page is only start-up. A first reading can skip to the banner "Cards".
-def is_outside_stdlib(folder: str) -> bool:
+def is_outside_stdlib(folder: object) -> bool:
     """Say whether a folder on the import path is outside the standard library."""
     standard = (os.path.dirname(os.__file__), os.path.join(sys.base_prefix, "DLLs"))
-    return not folder.startswith(standard) or "-packages" in folder
+    return not str(folder).startswith(standard) or "-packages" in str(folder)
 
 
 IS_SCRIPT = __name__ == "__main__"  # whether this file is being run, and not imported
@@ -2279,12 +2279,10 @@ SIGNATURES = {  # what a student may define, and how
 FORGETFUL = ("auto", "even", "timid", "noisy", "basic", "counter", "perfect")
 
 
-def this_program() -> ModuleType:
-    """Return this module. One that was loaded by its path is registered first, for pickle."""
-    if __name__ not in sys.modules:
-        sys.modules[__name__] = ModuleType(__name__)
-        vars(sys.modules[__name__]).update(globals())
-    return sys.modules[__name__]
+def swap(owner: object, name: str, stand_in: object, undo: ExitStack) -> None:
+    """Replace an attribute until `undo` closes."""
+    undo.callback(setattr, owner, name, getattr(owner, name))
+    setattr(owner, name, stand_in)
 
 
 def flush_open_files() -> None:
@@ -2317,30 +2315,49 @@ class Workspaces:
         """Start in the workspace of whoever runs this program."""
         self.host = Workspace(".", sys.path, {})  # that workspace
         self.active = self.host  # the one that is in force
-        self._program = this_program()
+        self.program = sys.modules[__name__]  # what `import blackjack` gives in the others
         self._libraries: list[str] = []  # the folders of the modules that everyone shares
         self._shared: set[str] = set()  # the modules that have been found to be from there
-        self._exit_functions = 0  # how many atexit had, when last looked at
+
+    def route_exit_functions(self, undo: ExitStack) -> None:
+        """Until `undo` closes, see that each new atexit function will run where it was made."""
+        register = atexit.register
+        visit = ExitStack()
+
+        def begin_visit(workspace: Workspace, stdout: TextIO) -> None:
+            """Go to a workspace, and print where it did, until the visit closes."""
+            visit.callback(self.enter, self.host)
+            visit.enter_context(redirect_stdout(stdout))
+            self.enter(workspace)
+
+        def register_here(
+            function: Callable[..., object], /, *args: object, **keywords: object
+        ) -> object:
+            """Register a function inside a visit. The last to be registered runs first."""
+            register(visit.close)
+            register(function, *args, **keywords)
+            register(begin_visit, self.active, sys.stdout)
+            return function
+
+        swap(atexit, "register", register_here, undo)
 
     def new(self, folder: str) -> Workspace:
         """Make a workspace that imports from its folder, and from nobody else's."""
         users = (os.getcwd(), os.path.dirname(os.path.realpath(__file__)))
         self._libraries = [
-            path for path in sys.path if "-packages" in path or os.path.realpath(path) not in users
+            path
+            for path in map(str, sys.path)
+            if "-packages" in path or os.path.realpath(path) not in users
         ]
         import_path = sorted([folder, *self._libraries], key=is_outside_stdlib)
         flush_at_exit()
-        return Workspace(folder, import_path, {"blackjack": self._program})
+        return Workspace(folder, import_path, {"blackjack": self.program})
 
     def enter(self, workspace: Workspace) -> None:
         """Put the active workspace away, and bring out another."""
         leaving = self.active
         if workspace is leaving:
             return
-        # Any new atexit functions must run in this workspace. The last registered runs first.
-        if leaving is not self.host and atexit._ncallbacks() != self._exit_functions:
-            atexit.register(self.enter, leaving)
-        self._exit_functions = atexit._ncallbacks()
         names = sys.modules.keys() - self._shared
         self._shared.update(filter(self._is_library, names))
         leaving.modules = {name: sys.modules.pop(name) for name in names - self._shared}
@@ -2787,7 +2804,12 @@ class Process:
                 self.news = News(is_last=True)
             else:
                 self._child = start_python()
-                program = (sys.path, __name__, __file__, marshal.dumps(PROGRAM_CODE))
+                program = (
+                    list(map(str, sys.path)),
+                    __name__,
+                    __file__,
+                    marshal.dumps(PROGRAM_CODE),
+                )
                 self._exchange(self._child, marshal.dumps(program) + self._order)
         except (OSError, ValueError) as error:
             self.news = News(
@@ -2917,7 +2939,6 @@ class Comparison:
         """Prepare the tasks. At most `jobs` processes will work at once."""
         from queue import PriorityQueue
 
-        this_program()  # which pickle must be able to find
         self.processes = [Process(task) for task in tasks]  # in the order given
         self.jobs = jobs
         self._stop = False  # whether the processes are to stop where they are
@@ -4934,16 +4955,14 @@ def open_console(style: str, strict: bool, ctrl_c: CtrlC, undo: ExitStack) -> Co
     undo.enter_context(redirect_stdout(console.tee))
     if redraws and is_terminal(sys.stderr):
         undo.enter_context(redirect_stderr(console.tee))
-    if style == "json" and is_own_process():  # a player may still print as Python exits
-        undo.callback(atexit.register, setattr, sys, "stdout", sys.stderr)
     return console
 
 
 def new_players(kinds: Iterable[str], setup: Setup, undo: ExitStack) -> list[Player]:
     """Return a player of each kind. A person gets a placeholder, for open_table() to replace."""
     workspaces = Workspaces()
+    workspaces.route_exit_functions(undo)
     undo.callback(workspaces.enter, workspaces.host)
-    atexit.register(workspaces.enter, workspaces.host)  # again, after the students' own functions
     bots = [Kind.named("auto" if kind == HUMAN else kind) for kind in kinds]
     files = {kind.path: PlayerFile(kind.path, workspaces) for kind in bots}
     return [kind.new_player(files[kind.path], setup) for kind in bots]
@@ -5052,26 +5071,14 @@ def compare(options: Options, rules: Rules, seats: dict[str, str], seed: int, ct
     return 2 if findings.faults else 0
 
 
-def is_own_process() -> bool:
-    """Say whether Python was started for this program, and not for a notebook or a debugger."""
-    is_ours = IS_SCRIPT or os.path.basename(sys.argv[0]) in ("blackjack", "blackjack.exe")
-    flags = sys.orig_argv[1 : -len(sys.argv)]  # all that came before the program's name
-    has_same_options = sys.orig_argv[len(flags) + 2 :] == sys.argv[1:]
-    return is_ours and has_same_options and all(flag.startswith("-") for flag in flags)
-
-
-def steady_sets() -> None:
-    """Start again if need be, since Python fixes the order of a set of strings as it starts."""
-    environment = os.environ | STEADY_SETS
-    if environment == os.environ:
-        return
-    command = [sys.executable, *sys.orig_argv[1:]]
-    if sys.platform == "win32":  # which cannot put one program in the place of another
-        import subprocess
-
-        signal.signal(signal.SIGINT, ignore)
-        sys.exit(subprocess.call(command, env=environment))
-    os.execve(sys.executable, command, environment)
+def register_program(undo: ExitStack) -> None:
+    """Let pickle and students find this module by its name, as they cannot under a profiler."""
+    found = sys.modules.get(__name__)
+    if getattr(found, "Player", None) is not Player:
+        sys.modules[__name__] = ModuleType(__name__)
+        vars(sys.modules[__name__]).update(globals())
+        if found:
+            undo.callback(sys.modules.update, {__name__: found})
 
 
 def prepare_streams(undo: ExitStack) -> None:
@@ -5092,15 +5099,14 @@ def prepare_streams(undo: ExitStack) -> None:
 
 
 def listen_for_ctrl_c(undo: ExitStack) -> CtrlC:
-    """Take the place of Python's own handler. A host gets that back when `undo` closes."""
+    """Take the place of Python's own handler until `undo` closes."""
     ctrl_c = CtrlC()
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         with suppress(ValueError):  # only the main thread has signals
             signal.signal(signal.SIGINT, ctrl_c.hear)
-            if is_own_process():  # a press during Python's exit must not change the status
-                atexit.register(signal.signal, signal.SIGINT, signal.SIG_IGN)
-            else:
-                undo.callback(signal.signal, signal.SIGINT, signal.default_int_handler)
+            # A press as Python exits must not cut a player's last work short, or change the status.
+            undo.callback(atexit.register, signal.signal, signal.SIGINT, signal.SIG_IGN)
+            undo.callback(signal.signal, signal.SIGINT, signal.default_int_handler)
     return ctrl_c
 
 
@@ -5115,6 +5121,7 @@ def to_stderr(message: str) -> None:
 def prepare_run(options: Options, undo: ExitStack) -> tuple[Callable[[], int], int]:
     """Check the options and set up what they ask for. Return the run, and its seed."""
     ctrl_c = listen_for_ctrl_c(undo)
+    register_program(undo)
     rules = RULES[options.rules or USUAL_RULES]
     terms_of(rules)  # a mistake in a house rule must show now, or a player would be blamed
     seats = read_seats(options)
@@ -5123,17 +5130,12 @@ def prepare_run(options: Options, undo: ExitStack) -> tuple[Callable[[], int], i
     seed = choose_seed(options.seed, must_repeat=bool(is_fixed))
     if is_comparison(options):
         return partial(compare, options, rules, seats, seed, ctrl_c), seed
-    if is_own_process() and set(seats.values()) - {HUMAN, *PLAYERS}:
-        steady_sets()
     return partial(play, open_table(options, rules, seats, seed, ctrl_c, undo)), seed
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run with these arguments, or else with those of the process, and return the exit status."""
-    is_entry = sys.argv == ["-c", AS_ENTRY]
-    if is_entry or is_own_process():
-        gc.freeze()  # nothing so far is garbage, and a short run would feel the search for any
-    if is_entry:
+    if sys.argv == ["-c", AS_ENTRY]:
         serve()
     sys.stdin = sys.stdin or io.StringIO()  # a stream that is closed is None
     sys.stderr = sys.stderr or io.StringIO()

@@ -2009,16 +2009,41 @@ class OrdinaryPython(unittest.TestCase):
         )
         self.assert_plays_as_auto("random.py", cwd=folder, program=[sys.executable, "blackjack.py"])
 
-    def test_a_set_of_strings_has_the_same_order_in_every_run(self):
-        def launch_with_hash_seed(args, seed):
-            return launch(args, env=os.environ | {"PYTHONHASHSEED": seed})
+    def test_in_a_comparison_a_set_of_strings_has_the_same_order_in_every_run(self):
+        kind = player_file(self, "print(*set('abcdefghij'))\n" + STANDS)
+        (_, first), (_, second) = side_by_side(
+            lambda seed: launch(
+                f"--simulate 1 --seed 1 --seats {kind}", env=os.environ | {"PYTHONHASHSEED": seed}
+            ),
+            ["1", "random"],
+        )
+        self.assertEqual((first, len(first.err.split())), (second, 10))
 
-        kind = player_file(self, "print(*set('abcdefghij'), file=os.sys.stderr)\n" + STANDS)
-        for mode in self.MODES:
-            with self.subTest(mode=mode):
-                start = functools.partial(launch_with_hash_seed, f"{mode} --seats {kind}")
-                (_, first), (_, second) = side_by_side(start, ["1", "random"])
-                self.assertEqual((first, len(first.err.split())), (second, 10))
+    def test_an_atexit_function_that_is_registered_afresh_runs_once_in_its_own_folder(self):
+        saver = source("""
+            def after_game(self, *news):
+                import atexit
+                atexit.unregister(self.save)
+                atexit.register(self.save, text=os.getcwd()[-1])
+            def save(self, text):
+                with open("saved.txt", "a") as file:
+                    file.write(text)
+            def wants_card(self, hand, table):
+                return False
+        """)
+        folder = folder_of(self, a__bot=saver, b__bot=saver)
+        at_exit = "import atexit; atexit.register(lambda: open('host.txt', 'w').close())"
+        launch("-a 3 --seats */bot.py", program=program_after(at_exit), cwd=folder)
+        saved = {path.parent: path.read_text() for path in folder.rglob("*.txt")}
+        self.assertEqual(saved, {folder: "", folder / "a": "a", folder / "b": "b"})
+
+    def test_a_profiler_or_a_path_object_on_the_import_path_changes_nothing(self):
+        folder = folder_of(self, bot=source(AUTO))
+        profiler = [sys.executable, "-m", "cProfile", "-o", str(folder / "profile"), PROGRAM[1]]
+        odd_path = program_after("import pathlib, sys; sys.path.append(pathlib.Path('lib'))")
+        for program in (profiler, odd_path):
+            with self.subTest(program=program):
+                self.assert_plays_as_auto("bot.py", cwd=folder, program=program)
 
     def test_a_fault_gives_the_game_and_a_call_of_dealt_that_repeats_it(self):
         fails = "n = 0\ndef after_game(self, *news):\n    self.n += 1\n"

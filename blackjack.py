@@ -2275,6 +2275,7 @@ SIGNATURES = {  # what a student may define, and how
     "remark": "write remark(self, hand)",
     "after_game": "write after_game(self, hand, dealer_hand, gain)",
 }
+MAIN_GUARD = 'put what asks, tests or plays under `if __name__ == "__main__":`'  # advice
 # The bots that are known to use no chance in play, and to remember nothing.
 FORGETFUL = ("auto", "even", "timid", "noisy", "basic", "counter", "perfect")
 
@@ -2474,7 +2475,12 @@ class PlayerFile:
         try:
             with open(self._source, "rb") as source:  # not a cached copy, which could be stale
                 code = compile(source.read(), self._source, "exec")
-            exec(code, vars(module))
+            with ExitStack() as undo:  # a file that is loading may not take answers or start a run
+                swap(sys, "stdin", undo.enter_context(open(os.devnull)), undo)
+                swap(self._workspaces.program, "main", lambda argv=None: sys.exit(), undo)
+                exec(code, vars(module))
+        except (EOFError, SystemExit) as error:
+            raise self.fault(error, when=f" as it loaded: {MAIN_GUARD}") from error
         except BaseException as error:
             raise self.fault(error) from error
         return module
@@ -2501,52 +2507,44 @@ class Guest(Player):
     """Stands in for a student's player: calls it in its own folder, and places any blame."""
 
     def __init__(self, file: PlayerFile, player_class: type[Player], setup: Setup) -> None:
-        """Make the player, but do not start it yet."""
+        """Check the player's class. The player itself is made when it sits down."""
         for written, meant in {"wantsCard": "wants_card", "afterGame": "after_game"}.items():
             if written in vars(player_class) and meant not in vars(player_class):
                 raise BlackjackError(f"{file.path}: {written} is never called: {SIGNATURES[meant]}")
         self._file = file
+        self._class = player_class
         self._setup = setup
         self._game = 1  # the number of the game that it is in
         self._seed = ""  # where its chance comes from, once it is seated
         self._chatter = Random()  # the chance for its remarks
-        try:
-            self._player = player_class.__new__(player_class)  # who really decides
-        except BaseException as error:
-            raise file.fault(error) from error
 
     def sit_down(self, table: Table, chance: Chance) -> None:
-        """Seat the player before its __init__ runs, so that this can use the table and seed."""
+        """Make the player. It is seated before its __init__ runs, so that this can use the seed."""
+
+        def start() -> None:
+            """Do what calling the class would, but seat the player half way."""
+            self._player = self._class.__new__(self._class)  # who really decides
+            Player.sit_down(self._player, table, chance)
+            self._class.__init__(self._player)
+
         self.table = table
         self._seed = chance.seed
         self._chatter.seed(f"{chance.seed}/remarks")
-        start = type(self._player).__init__
-        self._file.enter()
-        try:
-            Player.sit_down(self._player, table, chance)
-            start(self._player)
-        except BaseException as error:
-            raise self._file.fault(error, start) from error
+        self._call("__init__", NO_CARDS, start)
         self.random = self._player.random
 
     def bet(self, funds: int) -> int:
-        """Pass on the player's bet."""
-        self._file.enter()
-        try:
-            if self._setup.bet:
-                self._file.calls -= 1  # a seed's remarks go by the calls whose answers count
-                return self._player.bet(funds)
-            return legal_bet(self._player.bet(funds), funds)
-        except BaseException as error:
-            raise self._fault(error, "bet", NO_CARDS) from error
+        """Pass on the player's bet. Where the bet is fixed, any answer will do."""
+        if self._setup.bet:
+            self._file.calls -= 1  # a seed's remarks go by the calls whose answers count
+            return self._call("bet", NO_CARDS, lambda: self._player.bet(funds))
+        return self._call("bet", NO_CARDS, lambda: legal_bet(self._player.bet(funds), funds))
 
     def wants_card(self, hand: Hand, table: Table) -> bool:
         """Pass on the player's decision."""
-        self._file.enter()
-        try:
-            return legal_move(self._player.wants_card(hand, table))
-        except BaseException as error:
-            raise self._fault(error, "wants_card", hand) from error
+        return self._call(
+            "wants_card", hand, lambda: legal_move(self._player.wants_card(hand, table))
+        )
 
     def remark(self, hand: Hand) -> str:
         """Pass on the player's remark. Not all styles ask, so it gets chance of its own."""
@@ -2556,22 +2554,14 @@ class Guest(Player):
         module_chance = random.getstate()
         vars(self._player)["random"] = self._chatter
         random.seed(f"{self._seed}/{self._file.calls}")
-        self._file.enter()
-        try:
-            return str(self._player.remark(hand) or "")
-        except BaseException as error:
-            raise self._fault(error, "remark", hand) from error
-        finally:
-            vars(self._player)["random"] = own_chance
-            random.setstate(module_chance)
+        words = self._call("remark", hand, lambda: str(self._player.remark(hand) or ""))
+        vars(self._player)["random"] = own_chance
+        random.setstate(module_chance)
+        return words
 
     def after_game(self, hand: Hand, dealer_hand: Hand, gain: int) -> None:
         """Pass on the news."""
-        self._file.enter()
-        try:
-            self._player.after_game(hand, dealer_hand, gain)
-        except BaseException as error:
-            raise self._fault(error, "after_game", hand) from error
+        self._call("after_game", hand, lambda: self._player.after_game(hand, dealer_hand, gain))
         self._game += 1
 
     def leave(self) -> None:
@@ -2579,16 +2569,27 @@ class Guest(Player):
         self._file.enter()
         del self._player
 
-    def _fault(self, error: BaseException, method: str, hand: Hand) -> BaseException:
-        """Describe an error in a method, with the call that sets up the same position."""
+    def _call(self, method: str, hand: Hand, call: Callable[[], Item]) -> Item:
+        """Make a call of one of the player's methods, and describe any error that comes of it."""
+        self._file.enter()
+        try:
+            return call()
+        except BaseException as error:
+            when = self._when(error, method, hand) if method in SIGNATURES else ""
+            raise self._file.fault(error, getattr(self._class, method), when) from error
+
+    def _when(self, error: BaseException, method: str, hand: Hand) -> str:
+        """Name the game of an error, and give the call that sets up the same position."""
+        from traceback import extract_tb
+
         when = f" (in game {self._game})"
         if hand:
             call = self._setup.call_of_dealt(hand, self.table.up_card)
             when = f" (in game {self._game}, on {call})"
-        never_began = error.__traceback__ and not error.__traceback__.tb_next
+        never_began = len(extract_tb(error.__traceback__)) == 2  # only _call() and its lambda ran
         if never_began and isinstance(error, TypeError):
-            when = f"; {SIGNATURES[method]}{when}"
-        return self._file.fault(error, getattr(self._player, method), when)
+            return f"; {SIGNATURES[method]}{when}"
+        return when
 
 
 class Kind(NamedTuple):
@@ -2718,6 +2719,7 @@ def serve() -> NoReturn:
     """Carry out the task that comes on stdin, and end as any program does."""
     import pickle
 
+    sys.argv.remove(AS_ENTRY)
     order = sys.stdin.buffer.readline()
     link = Link()
     gc.set_threshold(50_000)  # the solver keeps many objects, and looking them over is slow

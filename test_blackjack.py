@@ -1746,6 +1746,23 @@ class StudentPlayers(unittest.TestCase):
                 self.assertEqual(result.status, 2)
                 self.assertRegex(result.err, rf"\Ablackjack: .*bold\.py{message}.*\n\Z")
 
+    def test_a_file_that_asks_tests_or_plays_as_it_loads_hears_of_the_main_guard(self):
+        folder = folder_of(
+            self,
+            a=source(AUTO) + "input('Your name? ')",
+            b=source(AUTO) + "import unittest; unittest.main()",
+            c=source(AUTO) + "import blackjack; blackjack.main()",
+        )
+        runs = ["a.py", "b.py", "c.py", "*.py --simulate 9"]
+        for seats, result in side_by_side(
+            lambda s: launch(f"--seats {s}", b"1\ns", cwd=folder), runs
+        ):
+            with self.subTest(seats):
+                advised = re.findall(r"(\w\.py), line 5: .* as it loaded: .*__main__", result.err)
+                self.assertEqual(
+                    (result.status, advised), (2, [seats] if seats[0] != "*" else runs[:3])
+                )
+
     def test_a_missing_file_or_player_is_refused_before_the_deal(self):
         for kind, message in [
             ("missing.py:Bold", "there is no file missing.py"),

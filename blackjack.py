@@ -66,19 +66,20 @@ import re
 import signal
 import time
 from abc import ABC, abstractmethod
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
 from copy import copy, deepcopy
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
-from inspect import isabstract, signature
+from inspect import currentframe, isabstract, signature
 from itertools import accumulate, compress, groupby, product
 from math import ceil, dist, floor, fsum, inf, isfinite, perm, prod, sqrt
 from operator import index, itemgetter, mul
 from random import Random
 from types import BuiltinFunctionType, ModuleType
 from typing import (
+    IO,
     TYPE_CHECKING,
     NamedTuple,
     NoReturn,
@@ -90,6 +91,7 @@ from typing import (
 
 if TYPE_CHECKING:
     import subprocess
+    from concurrent.futures import Executor
 
 __all__ = [
     "BLACKJACK", "BUST", "DRAW", "LOSS", "PLAYERS", "RULES", "WIN",
@@ -1941,6 +1943,7 @@ class Simulation(Observer):
         self.game.seats[0].funds = 2 * BANK
         self.reserve = reserve_for(self.game.rules, self.game.decks, seats=1)  # for each shoe
         self.result = Result(Review() if coach else None)  # what has been found so far
+        self.played: list[int] | None = None  # if set, gets each game's bet and number of cards
         self._block_size = block_size(self.game.decks)
 
     def run(
@@ -1984,6 +1987,8 @@ class Simulation(Observer):
             self._shoe.passed_over = ()
             bets.append(seat.bet or 1)
             gains.append(seat.gain)
+            if self.played is not None:
+                self.played += (seat.bet, len(seat.hand))
         self.result.count(batch, bets, gains)
 
     def decided(self, seat: Seat, hit: bool) -> None:
@@ -2092,14 +2097,9 @@ class Interview:
         self._position.up_card = cards[0]
         return self._ask(Hand(cards[1:]), unseen)
 
-    def expected_return(
-        self, share: int = 0, shares: int = 1, report: Callable[[float], None] = ignore
-    ) -> float:
-        """Return what a bet of 1 gains over every way that the cards can fall.
-
-        The up cards can be split into shares, whose figures add up.
-        """
-        up_cards = self._solver.draws(self._shoe)[share::shares]
+    def expected_return(self, report: Callable[[float], None] = ignore) -> float:
+        """Return what a bet of 1 gains over every way that the cards can fall."""
+        up_cards = self._solver.draws(self._shoe)
         gains = []
         for chance, up, unseen in up_cards:
             self._position.up_card = self._face(up, unseen)
@@ -2628,18 +2628,11 @@ def split_class(text: str) -> tuple[str, str]:
 
 # ==== Comparing: inside an entry's process ========================================================
 
-TIME_LIMIT = 10  # the seconds that a player may take to load, or to give one answer
+TIME_LIMIT = 10  # the seconds that a player may take to load, to give one answer, or to end
 TURN = 0.2  # the seconds that an entry works before it reports, and waits for its next turn
-NEWS_MARK = b"news "  # begins each line of news; any other line is from faulthandler
-PROGRAM_CODE = sys._getframe().f_code  # this very file, already compiled
-# What each process is started with. It is sent that code, which saves compiling the file again.
-STARTER = """
-import marshal, sys
-sys.path, __name__, __file__, code = marshal.load(sys.stdin.buffer)
-sys.modules[__name__] = sys.modules["__main__"]
-exec(marshal.loads(code))
-main()
-"""
+PATIENCE = 1.25  # the seconds that it has to stop when told, before it is interrupted
+GRACE = 0.75  # and the further seconds before force is used, then or at the time limit
+AS_ENTRY = "entry"  # the argument that tells main() that this is an entry's process
 Finding = Result | float | Chart  # what --simulate, --exact and --chart find for one player
 
 
@@ -2647,21 +2640,25 @@ class Task(NamedTuple):
     """What one process is to find out."""
 
     kind: Kind  # who is measured
-    rules: Rules
-    decks: int | None
-    bet: int | None
+    setup: Setup  # the options of its games
+    rules: Rules  # the rules that those name
     seed: int
     games: int | None  # how many to simulate; with none, the figure is exact
-    coach: bool  # whether to review the simulated games
+    coach: bool  # whether the simulated games are to be reviewed
     chart: bool  # whether to find a chart, and not a return
-    setup: Setup
     share: int = 0  # which share of the work this process plays
     shares: int = 1  # how many shares there are
 
+    def simulation(self, player: Player, coach: bool) -> Simulation:
+        """Seat a player for this task's games."""
+        return Simulation(player, self.rules, self.setup.decks, self.setup.bet, self.seed, coach)
 
-class News(NamedTuple):
+
+@dataclass
+class News:
     """What a process tells after each turn."""
 
+    played: list[int]  # for a review: the bet, and then the number of cards, of each new game
     done: float = 0  # what part of its task is done
     finding: Finding | None = None  # what it has found so far
     fault: str = ""  # why its player is out, if it is
@@ -2673,46 +2670,83 @@ class Link:
 
     def __init__(self) -> None:
         """Take over stdin and stdout. The player gets no input, and its output goes to stderr."""
-        self._turns = os.dup(0)  # gives a word for each turn
+        from queue import SimpleQueue
+        from threading import Thread
+
+        self.news = News([])  # what is to be told next
+        self._orders = os.dup(0)  # gives a byte for each turn, and ends when it is time to stop
         self._out = io.BufferedWriter(io.FileIO(os.dup(1), "w"))  # takes the news
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
         sys.stdout = sys.stderr
         write_utf8(sys.stderr)
+        if sys.platform != "win32":  # the line must close with this process, whatever it has forked
+            os.register_at_fork(after_in_child=self._out.close)
         faulthandler.enable(self._out)  # so that a crash names its line
-        self._news = News()  # what is to be told next
-        self._turn_ends = 0.0  # when it is due
+        self._turns: SimpleQueue[bool] = SimpleQueue()  # True for each turn, and at last False
+        Thread(target=self._listen, daemon=True).start()
         self._start_clock()
 
     def report(self, done: float, finding: Finding | None = None) -> None:
         """Note how far the task has got."""
-        self._news = News(done, finding)
+        self.news.done = done
+        self.news.finding = finding
         self.pulse()
 
     def pulse(self) -> None:
         """If the turn is over, tell the news and wait for the next. Exit if none will come."""
         if time.monotonic() > self._turn_ends:
-            self.tell(self._news)
-            faulthandler.cancel_dump_traceback_later()
-            has_turn = os.read(self._turns, 100)
-            self._start_clock()
-            if not has_turn:
+            self._tell()
+            if not self._turns.get():
                 sys.exit()
+            self._start_clock()
 
-    def tell(self, news: News) -> None:
-        """Send news as one line, if anyone still listens."""
+    def finish(self) -> None:
+        """Tell the last news. From now on only the time limit may cut the player short."""
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        self.news.is_last = True
+        self._tell()
+        self._start_clock()
+
+    def _tell(self) -> None:
+        """Stop the clock, since the main process may be held up, and send the news."""
         import pickle
 
-        faulthandler.cancel_dump_traceback_later()  # a main process that is suspended reads nothing
-        with suppress(OSError):
-            self._out.write(NEWS_MARK + pickle.dumps(news).hex().encode() + b"\n")
+        self._alarm.cancel()
+        faulthandler.cancel_dump_traceback_later()
+        with suppress(OSError):  # nobody is listening
+            pickle.dump(self.news, self._out)
             self._out.flush()
-        self._start_clock()
+        self.news.played.clear()
 
     def _start_clock(self) -> None:
         """Begin a turn. If it overruns, faulthandler lists the lines in progress, and exits."""
+        from threading import Timer
+
         self._turn_ends = time.monotonic() + TURN
-        faulthandler.dump_traceback_later(TURN + TIME_LIMIT, exit=True, file=self._out)
+        self._alarm = Timer(TURN + TIME_LIMIT, self._time_out)
+        self._alarm.daemon = True
+        self._alarm.start()
+        # That alarm needs Python to run, which a player's endless sum() would not let it.
+        faulthandler.dump_traceback_later(TURN + TIME_LIMIT + GRACE, exit=True, file=self._out)
+
+    def _time_out(self) -> None:
+        """Save what the player has written, and have faulthandler act at once."""
+        flush_open_files()
+        faulthandler.dump_traceback_later(0.001, exit=True, file=self._out)
+
+    def _listen(self) -> None:
+        """Pass on each turn, and at last the order to stop. Interrupt a player that is stuck."""
+        while os.read(self._orders, 1):
+            self._turns.put(True)
+        self._turns.put(False)
+        time.sleep(PATIENCE)
+        if not self.news.is_last:
+            flush_open_files()
+            if sys.platform == "win32":
+                signal.raise_signal(signal.SIGINT)
+            else:
+                os.kill(os.getpid(), signal.SIGINT)  # unlike the other, this ends a sleep here
 
 
 def serve() -> NoReturn:
@@ -2720,16 +2754,14 @@ def serve() -> NoReturn:
     import pickle
 
     sys.argv.remove(AS_ENTRY)
-    order = sys.stdin.buffer.readline()
+    order = marshal.load(sys.stdin.buffer)
     link = Link()
-    gc.set_threshold(50_000)  # the solver keeps many objects, and looking them over is slow
     try:
-        finding = carry_out(pickle.loads(bytes.fromhex(order.decode())), link)
+        link.news.finding = carry_out(pickle.loads(order), link)
     except (Exception, KeyboardInterrupt) as error:
-        fault = str(error) if isinstance(error, KeyboardInterrupt) else cause_of(error)
-        link.tell(News(fault=fault, is_last=True))
-    else:
-        link.tell(News(1, finding, is_last=True))
+        link.news.fault = str(error) if isinstance(error, KeyboardInterrupt) else cause_of(error)
+    finally:
+        link.finish()
     sys.exit()
 
 
@@ -2740,27 +2772,22 @@ def carry_out(task: Task, link: Link) -> Finding:
     file = PlayerFile(kind.path, Workspaces(), link.pulse)
     new_player = partial(kind.new_player, file, task.setup)
     if task.games:
-        simulation = Simulation(
-            new_player(), task.rules, task.decks, task.bet, task.seed, task.coach
-        )
+        simulation = task.simulation(new_player(), coach=False)  # the main process does any review
+        if task.coach:
+            simulation.played = link.news.played
         return simulation.run(task.games, task.share, task.shares, link.report)
+    ask = Interview.chart if task.chart else partial(Interview.expected_return, report=link.report)
+    decks = task.setup.decks
     if kind.text in FORGETFUL:
-        return ask_exactly(Interview(new_player(), task.rules, DECKS.read(task.decks)), task, link)
+        return ask(Interview(new_player(), task.rules, DECKS.read(decks)))
     try:
         require_cards_only(kind.player_class(file))
-        with checked_interview(new_player(), new_player(), task.rules, task.decks) as interview:
-            finding = ask_exactly(interview, task, link)
+        with checked_interview(new_player(), new_player(), task.rules, decks) as interview:
+            finding = ask(interview)
         refuse_chance(random)  # which it may have used as it was imported
     except NotCardsOnly as error:
         raise BlackjackError(f"{kind.text}: {error}") from error
     return finding
-
-
-def ask_exactly(interview: Interview, task: Task, link: Link) -> Finding:
-    """Find the chart, or the exact return."""
-    if task.chart:
-        return interview.chart()
-    return interview.expected_return(task.share, task.shares, link.report)
 
 
 def write_utf8(stream: TextIO) -> None:
@@ -2777,120 +2804,142 @@ def write_utf8(stream: TextIO) -> None:
 
 # ==== Comparing: the main process =================================================================
 
+PROGRAM_CODE = currentframe().f_code  # type: ignore[union-attr]  # this file, already compiled
+# What each process is started with. It is sent that code, which saves compiling the file again.
+STARTER = """
+import marshal, sys
+sys.path, __name__, __file__, code = marshal.load(sys.stdin.buffer)
+sys.modules[__name__] = sys.modules["__main__"]
+exec(marshal.loads(code))
+main()
+"""
 
-class Process:
+
+class Entry:
     """One ordinary process, which carries out one task in turns."""
 
-    PATIENCE = 1.5  # after Ctrl-C, the seconds that a turn may last before it is interrupted
-    GRACE = 1.0  # and the further seconds before its process is killed
+    MOST_UNJUDGED = 5000  # it waits while so many of its games do
 
     def __init__(self, task: Task) -> None:
         """Prepare the task. The process starts at its first turn."""
-        import pickle
-
         self.task = task
-        self.news = News()  # the latest
-        self.seconds = 0.0  # how long its turns have taken
-        self._order = pickle.dumps(task).hex().encode() + b"\n"
+        self.news = News([])  # the latest
+        self.played: deque[int] = deque()  # what it has told of the games that wait to be judged
+        self.overstayed = False  # whether it finished its task, but then had to be stopped
         self._child: subprocess.Popen[bytes] | None = None
-        self._turn_began = inf  # when the present turn began, if it is in one
-        self._interrupted = inf  # when it was interrupted, if it has been
+        self._must_stop = False
+        self._is_busy = False  # whether it is in a turn that began before it was told to stop
 
-    def take_turn(self, stop: bool) -> float:
-        """Let it work until its next news, or tell it to stop. Return the seconds that took."""
-        self._turn_began = time.monotonic()
+    def run(self, cores: "Executor") -> None:
+        """Queue for one turn after another, and pass on what the player prints in each."""
+        from tempfile import TemporaryFile
+
         try:
-            if self._child:
-                self._exchange(self._child, b"" if stop else b"go")
-            elif stop:
-                self.news = News(is_last=True)
-            else:
-                self._child = start_python()
-                program = (
-                    list(map(str, sys.path)),
-                    __name__,
-                    __file__,
-                    marshal.dumps(PROGRAM_CODE),
-                )
-                self._exchange(self._child, marshal.dumps(program) + self._order)
-        except (OSError, ValueError) as error:
-            self.news = News(
-                fault=f"{self.task.kind.text}: its process failed: {error}", is_last=True
-            )
-        seconds = time.monotonic() - self._turn_began
-        self.seconds += seconds
-        self._turn_began = inf
-        return seconds
+            # Prints wait in a file, so that a slow reader costs the player none of its time.
+            with TemporaryFile("w+", encoding="utf-8", errors="replace", newline="") as prints:
+                while not self.news.is_last:
+                    cores.submit(self._take_turn, prints).result()
+                    pass_on(prints)
+                    while self.unjudged() > self.MOST_UNJUDGED and not self._must_stop:
+                        time.sleep(TURN / 4)
+        except Exception as error:
+            self.stop(force=True)
+            fault = f"{self.task.kind.text}: its process failed: {error}"
+            self.news = News([], fault=fault, is_last=True)
 
-    def _exchange(self, child: "subprocess.Popen[bytes]", message: bytes) -> None:
-        """Send a message, or end the input if it is empty, and read on to the next news."""
+    def _take_turn(self, prints: IO[str]) -> None:
+        """Let the process work until its next news. After the last, wait for it to end."""
+        self._is_busy = not self._must_stop
+        if self._child:
+            send(self._child, b"g")
+        elif self._must_stop:
+            self.news.is_last = True
+            return
+        else:
+            self._child = start_process(self.task, prints)
+        self._listen(self._child)
+        self._is_busy = False
+
+    def _listen(self, child: "subprocess.Popen[bytes]") -> None:
+        """Read on to the next news or, if there is to be no more, to the end of the process."""
         import pickle
 
-        assert child.stdin and child.stdout
-        with suppress(OSError):  # if the process has ended, its output will tell why
-            child.stdin.write(message)
-            child.stdin.flush()
-            if not message:
-                child.stdin.close()
-        dump = ""
-        for line in child.stdout:
-            if line.startswith(NEWS_MARK) and line.endswith(b"\n"):
-                self.news = pickle.loads(bytes.fromhex(line.removeprefix(NEWS_MARK).decode()))
+        assert isinstance(child.stdout, io.BufferedReader)
+        dump = ""  # all that is not news is from faulthandler
+        while start := child.stdout.peek():
+            if start.startswith(pickle.PROTO):
+                self.news = pickle.load(child.stdout)
+                self.played += self.news.played
+                self.news.played.clear()
                 if not self.news.is_last:
                     return
             else:
-                dump += line.decode(errors="replace")
-        with suppress(OSError):
-            child.stdin.close()
-        child.stdout.close()
-        child.wait()
+                dump += child.stdout.readline().decode(errors="replace")
+        with suppress(OSError), child:  # this closes its pipes, and waits for it
+            self.overstayed = "Timeout" in dump
         kill(child)
         if not self.news.is_last:
-            fault = self._last_words(dump) if message else ""
-            self.news = self.news._replace(fault=fault, is_last=True)
+            self.news = News([], fault=self._last_words(dump), is_last=True)
 
     def _last_words(self, dump: str) -> str:
         """Say where and why a process ended without news, given what faulthandler wrote."""
         place = self.task.kind.path
         source = os.path.abspath(place).encode("ascii", "backslashreplace").decode()
-        if line := re.search(rf'File "{re.escape(source)}"(, line \d+)', dump):
+        _, _, main_thread = dump.rpartition("most recent call first")
+        if line := re.search(rf'File "{re.escape(source)}"(, line \d+)', main_thread):
             place += line[1]
-        if "Timeout" in dump:
-            return f"{place}: no answer in {TIME_LIMIT} seconds"
-        if self._interrupted < inf:
-            return f"{place}: interrupted"
-        return f"{place}: its process ended without warning"
+        if "Timeout" not in dump:
+            cause = "interrupted" if self._must_stop else "its process ended without warning"
+        elif re.search(r" in (_module|sit_down)\b", main_thread):
+            cause = f"still loading after {TIME_LIMIT} seconds"
+        else:
+            cause = f"no answer in {TIME_LIMIT} seconds"
+        return f"{place}: {cause}"
 
-    def watch(self, stop: bool) -> None:
-        """From another thread, see to it that the present turn ends."""
-        if not self._child or self._turn_began == inf:
-            return
-        now = time.monotonic()
-        if self._child.poll() is not None or now > self._interrupted + self.GRACE:
-            kill(self._child)
-        elif stop and self._interrupted == inf and now > self._turn_began + self.PATIENCE:
-            self._interrupted = now
-            with suppress(ValueError):  # Windows cannot send this signal
-                self._child.send_signal(signal.SIGINT)  # the player's file then names the line
+    def stop(self, force: bool) -> None:
+        """Tell the process to stop. With force, kill it if its player is stuck."""
+        self._must_stop = True
+        if self._child and self._child.stdin:
+            with suppress(OSError):
+                self._child.stdin.close()
+            if force and self._is_busy and not self.news.is_last:
+                kill(self._child)
+
+    def unjudged(self) -> int:
+        """Return how many of its games wait to be judged."""
+        return 0 if self.news.fault else len(self.played) // 2
+
+    def to_do(self) -> float:
+        """Return what part of the task is still to be played or judged."""
+        to_play = 0 if self.news.is_last else 1 - self.news.done
+        return to_play + self.unjudged() / (self.task.games or 1)
 
 
-AS_ENTRY = "entry"  # the argument that tells main() that this is an entry's process
-STEADY_SETS = {"PYTHONHASHSEED": "0"}  # gives a set of strings the same order in every run
-
-
-def start_python() -> "subprocess.Popen[bytes]":
-    """Start a Python in a group of its own, which the keyboard's Ctrl-C does not reach."""
+def start_process(task: Task, prints: IO[str]) -> "subprocess.Popen[bytes]":
+    """Start a Python on a task, in a group of its own that the keyboard's Ctrl-C does not reach."""
+    import pickle
     import subprocess
 
-    return subprocess.Popen(
+    child = subprocess.Popen(
         [sys.executable, "-c", STARTER, AS_ENTRY],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        stderr=None if sys.__stderr__ else subprocess.DEVNULL,
-        env=os.environ | STEADY_SETS,
+        stderr=prints,
+        env=os.environ | {"PYTHONHASHSEED": "0"},  # gives a set of strings one order in every run
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )
+    program = (list(map(str, sys.path)), __name__, __file__, marshal.dumps(PROGRAM_CODE))
+    send(child, marshal.dumps(program) + marshal.dumps(pickle.dumps(task)))
+    return child
+
+
+def send(child: "subprocess.Popen[bytes]", message: bytes) -> None:
+    """Write to a process. If it has ended or been told to stop, its output will say so."""
+    assert child.stdin
+    with suppress(OSError, ValueError):
+        child.stdin.write(message)
+        child.stdin.flush()
 
 
 def kill(child: "subprocess.Popen[bytes]") -> None:
@@ -2902,22 +2951,116 @@ def kill(child: "subprocess.Popen[bytes]") -> None:
             os.killpg(child.pid, signal.SIGKILL)
 
 
+def pass_on(prints: IO[str]) -> None:
+    """Move what a player has printed to stderr, if anybody still reads that."""
+    prints.seek(0)
+    while text := prints.read(100_000):
+        write_stderr(text)
+    prints.seek(0)
+    prints.truncate()
+
+
+def write_stderr(text: str) -> None:
+    """Write on stderr, if that can be done."""
+    try:
+        print(text, end="", file=sys.stderr, flush=True)
+    except OSError:  # write no more there, or Python would try again at its exit, and fail
+        sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
+
+
+class Replay(Player):
+    """Plays an entry's games again, so that they can be judged out of that entry's reach."""
+
+    def __init__(self, played: deque[int]) -> None:
+        """Take the bet, and then the number of cards, of each game that is to come."""
+        self._played = played
+
+    def bet(self, funds: int) -> int:
+        """Bet what the entry did, as far as that is legal."""
+        return min(max(1, self._played[0]), funds)
+
+    def wants_card(self, hand: Hand, table: Table) -> bool:
+        """Take as many cards as the entry did."""
+        return len(hand) < self._played[1]
+
+    def after_game(self, hand: Hand, dealer_hand: Hand, gain: int) -> None:
+        """Move on to the next game."""
+        self._played.popleft()
+        self._played.popleft()
+
+
+class Comparison:
+    """Gives the entries turns at the cores, and reviews their games if that is asked for."""
+
+    MOST_ALIVE = 32  # how many entries take turns; any others wait to begin
+    STEP = 20  # how many games of one entry are judged before the same games of the next
+
+    def __init__(self, tasks: list[Task]) -> None:
+        """Make an entry for each task."""
+        self.entries = [Entry(task) for task in tasks]
+        self._replays = {  # where the games of each entry are judged
+            entry: entry.task.simulation(Replay(entry.played), coach=True)
+            for entry in self.entries
+            if entry.task.coach
+        }
+
+    def run(self, jobs: int, goes_on: Callable[[], bool]) -> "Findings":
+        """Carry out the tasks on so many cores, or as much of them as is done while it goes on."""
+        from concurrent.futures import ThreadPoolExecutor, wait
+
+        alive = max(jobs, self.MOST_ALIVE)
+        if sys.platform != "win32" and os.sysconf("SC_OPEN_MAX") > 0:
+            alive = min(alive, os.sysconf("SC_OPEN_MAX") // 8)  # each needs a few open files
+        with ThreadPoolExecutor(jobs) as cores, ThreadPoolExecutor(alive) as threads:
+            runs = {threads.submit(entry.run, cores) for entry in self.entries}
+            try:
+                while goes_on():
+                    if waiting := [entry for entry in self._replays if entry.unjudged()]:
+                        self._judge(waiting)
+                    elif runs:
+                        runs = wait(runs, timeout=TURN / 10).not_done
+                    else:
+                        break
+            finally:
+                deadline = time.monotonic() + PATIENCE + GRACE
+                while runs:
+                    for entry in self.entries:
+                        entry.stop(force=time.monotonic() > deadline)
+                    runs = wait(runs, timeout=TURN / 10).not_done
+        for entry, replay in self._replays.items():  # so that all figures are of the same games
+            entry.news.finding = replay.result if replay.game.number else None
+        return Findings(self.entries)
+
+    def _judge(self, waiting: list[Entry]) -> None:
+        """Review a few games of those that are furthest behind.
+
+        All the entries meet the same deals, so in step the solver can answer from memory.
+        """
+        step_end = min(self._replays[entry].game.number for entry in waiting) + self.STEP
+        for entry in waiting:
+            replay = self._replays[entry]
+            end = min(step_end, replay.game.number + entry.unjudged())
+            while replay.game.number < end:
+                replay.play_stretch(end)
+
+
 class Findings:
     """What a comparison has found, for each kind of player."""
 
-    def __init__(self, processes: list[Process]) -> None:
-        """Gather the processes' last news, and add up their shares."""
+    def __init__(self, entries: list[Entry]) -> None:
+        """Gather the entries' last news, and add up their shares."""
         self.results: dict[str, Result] = {}  # from --simulate
-        self.returns: dict[str, float] = defaultdict(float)  # from --exact
+        self.returns: dict[str, float] = {}  # from --exact
         self.charts: dict[str, Chart] = {}  # from --chart
         self.faults: dict[str, str] = {}  # why each of the others is out
-        for process in processes:
-            kind = process.task.kind.text
-            _, finding, fault, _ = process.news
-            if fault:
-                self.faults[kind] = fault
+        self.overstayed = {entry.task.kind.text for entry in entries if entry.overstayed}
+        for entry in entries:
+            kind = entry.task.kind.text
+            finding = entry.news.finding
+            if entry.news.fault:
+                self.faults[kind] = entry.news.fault
             elif isinstance(finding, float):
-                self.returns[kind] += finding
+                self.returns[kind] = finding
             elif isinstance(finding, dict):
                 self.charts[kind] = finding
             elif finding and kind in self.results:
@@ -2928,71 +3071,11 @@ class Findings:
                 self.faults[kind] = f"{kind}: interrupted"
 
 
-class Comparison:
-    """Runs the processes of all the entries, which take turns at the cores.
-
-    The next turn goes to whoever has had least. A turn counts by the square of its length, so a
-    slow player, whose turns overrun, waits the longer and delays only itself.
-    """
-
-    MOST_ALIVE = 32  # how many processes take turns; any others wait to begin
-
-    def __init__(self, tasks: list[Task], jobs: int) -> None:
-        """Prepare the tasks. At most `jobs` processes will work at once."""
-        from queue import PriorityQueue
-
-        self.processes = [Process(task) for task in tasks]  # in the order given
-        self.jobs = jobs
-        self._stop = False  # whether the processes are to stop where they are
-        alive = max(jobs, self.MOST_ALIVE)
-        if sys.platform != "win32" and os.sysconf("SC_OPEN_MAX") > 0:
-            alive = min(alive, os.sysconf("SC_OPEN_MAX") // 8)  # each needs a few open files
-        numbers = range(len(tasks))
-        self._unbegun = list(reversed(numbers[alive:]))  # the next one last
-        self._waiting: PriorityQueue[tuple[float, int]] = PriorityQueue()  # (turns had, number)
-        for number in numbers[:alive]:
-            self._waiting.put((0, number))
-
-    def run(self, should_stop: Callable[[], object], show_progress: Callable[[], None]) -> Findings:
-        """Carry out all the tasks, or as much as is done when it is time to stop."""
-        from threading import Thread
-
-        threads = [Thread(target=self._give_turns, daemon=True) for _ in range(self.jobs)]
-        for thread in threads:
-            thread.start()
-        for thread in threads:
-            while thread.is_alive():
-                thread.join(TURN / 2)
-                self._stop = bool(should_stop())
-                for process in self.processes:
-                    process.watch(self._stop)
-                show_progress()
-        return Findings(self.processes)
-
-    def _give_turns(self) -> None:
-        """Keep one core busy, for as long as any process is waiting for one."""
-        from queue import Empty
-
-        with suppress(Empty):
-            while True:
-                had, number = self._waiting.get_nowait()
-                process = self.processes[number]
-                seconds = process.take_turn(self._stop)
-                if process.news.is_last:
-                    with suppress(IndexError):
-                        self._waiting.put((had, self._unbegun.pop()))
-                else:
-                    self._waiting.put((had + seconds**2, number))
-
-
 def in_shares(task: Task, jobs: int) -> list[Task]:
-    """Split the work for a forgetful bot into a share for each job. A review is kept whole."""
-    if task.kind.text not in FORGETFUL or task.coach or task.chart:
+    """Split a long simulation of a forgetful bot into a share for each job, but not a review."""
+    if task.kind.text not in FORGETFUL or task.coach or not task.games:
         return [task]
-    pieces = 4  # more shares of an exact return would gain less than they take to start
-    if task.games:
-        pieces = ceil(task.games / block_size(DECKS.read(task.decks)))
-    shares = min(jobs, pieces)
+    shares = min(jobs, ceil(task.games / block_size(DECKS.read(task.setup.decks))))
     return [task._replace(share=share, shares=shares) for share in range(shares)]
 
 
@@ -3506,7 +3589,7 @@ class Report(ABC):
         self._ranked = {name: kind for name, kind in seats.items() if kind not in findings.faults}
         self._setting = f"{rules} rules"  # for the heading
         if not task.rules.endless:
-            self._setting += f", {counted(DECKS.read(task.decks), 'deck')}"
+            self._setting += f", {counted(DECKS.read(task.setup.decks), 'deck')}"
 
     @abstractmethod
     def _figures(self, kind: str) -> Sequence[object]:
@@ -3723,8 +3806,7 @@ class ExactReport(Report):
     def _lines(self) -> list[str]:
         """Give the ranking."""
         rows = [["seat", "kind", "return"]]
-        # The last bits depend on how the work was shared, and must not decide between equals.
-        returns = {kind: round(figure, 12) for kind, figure in self._findings.returns.items()}
+        returns = self._findings.returns
         for name, kind in sorted(self._ranked.items(), key=lambda seat: -returns[seat[1]]):
             rows.append([printable(name), printable(kind), f"{returns[kind]:+.6f}"])
         return [f"One game alone, {self._setting}: exact returns", *grid(rows, "<<>", width=79)]
@@ -3753,37 +3835,39 @@ class ChartReport(Report):
 class Progress:
     """Shows how far a long comparison has got, on stderr if that is a terminal."""
 
-    def __init__(self, comparison: Comparison) -> None:
+    def __init__(self, entries: list[Entry]) -> None:
         """Start the clock."""
-        self._comparison = comparison
+        self._entries = entries
         self._shown = time.monotonic()  # when the line was last shown
         self._line = ""  # what it says
+        # The pace changes when an entry ends, so it is timed from then. For each number of entries
+        # still playing, this has the time and the work to do when that number was first seen.
+        self._starts = {len(entries): (self._shown, 1.0)}
 
     def show(self) -> None:
         """Bring the line up to date, twice a second."""
-        if time.monotonic() < self._shown + 0.5 or not is_terminal(sys.stderr):
+        now = time.monotonic()
+        if now < self._shown + 0.5 or not is_terminal(sys.stderr):
             return
-        self._shown = time.monotonic()
-        processes = self._comparison.processes
-        playing = [process for process in processes if not process.news.is_last]
-        done = 1 - sum(1 - process.news.done for process in playing) / len(processes)
-        minutes, seconds = divmod(ceil(self._seconds_left(playing)), 60)
-        clock = f", {minutes:,}:{seconds:02} left" if minutes or seconds else ""
-        kinds = dict.fromkeys(printable(process.task.kind.text) for process in playing)
-        self.write(f"{done:.0%} done{clock}; {len(kinds):,} playing: {', '.join([*kinds][:9])}")
-
-    def _seconds_left(self, playing: list[Process]) -> float:
-        """Guess at the time to go, from the pace of those that are playing and have begun."""
-        needs = [each.seconds * (1 / each.news.done - 1) for each in playing if each.news.done]
-        rounds = max(1, len(playing) / self._comparison.jobs)
-        return rounds * sum(needs) / len(needs) if needs else 0
+        self._shown = now
+        playing = [entry for entry in self._entries if entry.to_do()]
+        to_do = sum(entry.to_do() for entry in playing) / len(self._entries)
+        then, to_do_then = self._starts.setdefault(len(playing), (now, to_do))
+        clock = ""
+        if to_do < to_do_then:
+            minutes, seconds = divmod(ceil((now - then) * to_do / (to_do_then - to_do)), 60)
+            clock = f", {minutes:,}:{seconds:02} left"
+        kinds = dict.fromkeys(printable(entry.task.kind.text) for entry in playing)
+        self.write(
+            f"{1 - to_do:.0%} done{clock}; {len(kinds):,} playing: {', '.join([*kinds][:9])}"
+        )
 
     def write(self, line: str) -> None:
         """Put a line in place of the last, cut to fit the window. An empty one leaves no trace."""
         if line or self._line:
             columns, _ = window_size(sys.stderr)
             line = fold(line.split(" "), columns)[0]
-            print(f"\r{pad(line, width_of(self._line))}\r", end="", file=sys.stderr, flush=True)
+            write_stderr(f"\r{pad(line, width_of(self._line))}\r")
             self._line = line
 
 
@@ -5028,39 +5112,55 @@ def open_table(
     return style
 
 
+QUOTA_FILES = (  # where a container's share of the cores is written, in two versions of Linux
+    ["/sys/fs/cgroup/cpu.max"],
+    ["/sys/fs/cgroup/cpu/cpu.cfs_quota_us", "/sys/fs/cgroup/cpu/cpu.cfs_period_us"],
+)
+
+
 def usable_cores() -> int:
     """Return how many cores this process may use, which can be fewer than the machine has."""
+    from pathlib import Path
+
+    cores = os.cpu_count() or 1
     if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+        cores = len(os.sched_getaffinity(0))
+    for paths in QUOTA_FILES:
+        with suppress(OSError, ValueError):  # there is no such file, or it says "max"
+            quota, period = map(int, " ".join(Path(path).read_text() for path in paths).split())
+            if quota > 0:
+                cores = min(cores, ceil(quota / period))
+    return cores
 
 
 def compare(options: Options, rules: Rules, seats: dict[str, str], seed: int, ctrl_c: CtrlC) -> int:
     """Measure the seats, or do so until Ctrl-C, and print the report. Return the exit status."""
     jobs = options.jobs or usable_cores()
+    setup = Setup(options.rules, options.decks, options.bet)
     tasks = []
     for kind in dict.fromkeys(seats.values()):  # seats of one kind have the same figures
         task = Task(
-            Kind.named(kind),
-            rules,
-            options.decks,
-            options.bet,
-            seed,
-            games=options.simulate,
-            coach=options.coach,
-            chart=options.chart,
-            setup=Setup(options.rules, options.decks, options.bet),
+            Kind.named(kind), setup, rules, seed, options.simulate, options.coach, options.chart
         )
         tasks += in_shares(task, jobs)
-    comparison = Comparison(tasks, jobs)
-    progress = Progress(comparison)
+    comparison = Comparison(tasks)
+    progress = Progress(comparison.entries)
+
+    def goes_on() -> bool:
+        """Show the progress, and say whether the run is to go on."""
+        progress.show()
+        return not ctrl_c.pressed
+
     ctrl_c.held = True
-    findings = comparison.run(lambda: ctrl_c.pressed, progress.show)
+    findings = comparison.run(jobs, goes_on)
     ctrl_c.held = False
     progress.write("")
     for name, kind in seats.items():
         if kind in findings.faults:
             to_stderr(f"{name} is out: {findings.faults[kind]}")
+        elif kind in findings.overstayed:
+            late = f"still running {TIME_LIMIT} seconds after its last game"
+            to_stderr(f"{name} was stopped: {kind}: {late}; its figures stand")
     form: type[Report] = ChartReport
     if options.simulate:
         form = SimulationReport
@@ -5113,11 +5213,8 @@ def listen_for_ctrl_c(undo: ExitStack) -> CtrlC:
 
 
 def to_stderr(message: str) -> None:
-    """Write a message on stderr, if that can be done."""
-    try:
-        print(f"blackjack: {printable(message)}", file=sys.stderr, flush=True)
-    except OSError:
-        sys.stderr = io.StringIO()  # or Python would try again at its exit, and change the status
+    """Write a message on stderr."""
+    write_stderr(f"blackjack: {printable(message)}\n")
 
 
 def prepare_run(options: Options, undo: ExitStack) -> tuple[Callable[[], int], int]:

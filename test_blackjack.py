@@ -2105,6 +2105,56 @@ class Comparisons(unittest.TestCase):
         enter(self, mock.patch.object(os, "sched_getaffinity", lambda pid: {0}, create=True))
         self.assertEqual(run("--simulate 1 --seats *.py").status, 0)
 
+    def test_a_containers_quota_limits_the_cores(self):
+        enter(self, mock.patch.object(os, "sched_getaffinity", lambda pid: range(16), create=True))
+        folder = folder_of(
+            self, v2="150000 100000", free="max 100000", v1="300", none="-1", of="100"
+        )
+        for names, cores in {"v2": 2, "free": 16, "v1 of": 3, "none of": 16, "gone": 16}.items():
+            paths = [folder / f"{name}.py" for name in names.split()]
+            with self.subTest(names), mock.patch.object(bj, "QUOTA_FILES", [paths]):
+                self.assertEqual(bj.usable_cores(), cores)
+
+    def test_a_review_of_replayed_games_is_the_one_that_the_library_gives(self):
+        enter(self, mock.patch.object(bj.Entry, "MOST_UNJUDGED", 30))
+        players = [bj.RandomPlayer(), bj.MartingalePlayer()]
+        for count, rules in [(150, "casino"), (2600, "simple")]:  # the second has two blocks
+            args = f"{count} --seed 2 --coach --rules {rules} --seats random,martingale"
+            for player, seat in zip(copy.deepcopy(players), simulated(args)["seats"]):
+                with self.subTest(rules=rules, player=player):
+                    result = simulate(player, count, seed=2, rules=rules, coach=True)
+                    self.assertEqual(
+                        [seat["wins"], seat["return"], seat["mistakes"]["cost"]],
+                        [result.wins, round(result.rate, 6), round(result.review.rate, 6)],
+                    )
+
+    def test_nothing_that_an_entry_does_to_its_own_process_changes_its_mark(self):
+        cheats = "import blackjack as b; b.Table.should_hit = lambda *args: True\n"
+        cheats += "b.Table.hint = lambda *args: b.Hint('hit', 0, 0); b.Result.count = id\n"
+        cheats = cheats.replace("= id", "= lambda *args: None")
+        work_in(self, a=source(asks("return True")), b=source(cheats + asks("return True")))
+        honest, cheat = simulated("60 --seed 1 --coach --seats *.py")["seats"]
+        self.assertEqual(list(cheat.values())[2:], list(honest.values())[2:])
+        self.assertGreater(cheat["mistakes"]["cost"], 0.3)
+
+    def test_entries_are_judged_in_step(self):
+        tasks = [
+            bj.Task(None, bj.Setup(None, None, None), bj.SimpleRules(), 1, 99, True, False)
+            for _ in range(3)
+        ]
+        comparison = bj.Comparison(tasks)
+        early, late, out = comparison.entries
+        early.played += [0, 2] * 99
+        for _ in range(2):
+            comparison._judge([early])
+        late.played += [0, 2] * 99
+        for _ in range(3):
+            comparison._judge([early, late])
+        self.assertEqual([early.unjudged(), late.unjudged()], [39, 39])
+        out.played += [0, 2]
+        out.news.fault = "it raised"
+        self.assertEqual((out.unjudged(), late.to_do()), (0, 1 + 39 / 99))
+
     def test_seats_that_play_alike_get_the_same_figures_and_share_one_deck(self):
         report = simulated(f"300 --seed 1 --seats noisy,{'auto,' * 11}{player_file(self, AUTO)}")
         self.assertEqual(len({str(list(seat.values())[2:]) for seat in report["seats"]}), 1)
@@ -2181,11 +2231,35 @@ class BadEntries(unittest.TestCase):
             b=source("time.sleep(999)"),
             cé=source(asks("sum(range(10**14))")),  # no other thread of Python can run
             d=source(asks("time.sleep(0.2)", "return False")),
+            e=source("def __init__(self):\n    time.sleep(999)\n" + STANDS),
+            f=source("log = open('log', 'w')\nlog.write('whole')\n\n" + asks("time.sleep(999)")),
         )
-        result = launch("--simulate 5 --seed 1 --jobs 4 --seats *.py --style json", **hasty(self))
-        seats = json.loads(result.out)["seats"]
-        places = [seat.get("out", "").partition(": no answer")[0] for seat in seats]
-        self.assertEqual(places, ["a.py, line 4", "b.py, line 3", "cé.py, line 4", ""])
+        result = launch("--simulate 5 --seed 1 --jobs 6 --seats *.py --style json", **hasty(self))
+        faults = [
+            re.sub(r" \S+ seconds", "", seat.get("out", ""))
+            for seat in json.loads(result.out)["seats"]
+        ]
+        self.assertEqual(
+            faults,
+            [
+                "a.py, line 4: no answer in",
+                "b.py, line 3: still loading after",
+                "cé.py, line 4: no answer in",
+                "",
+                "e.py, line 4: still loading after",
+                "f.py, line 7: no answer in",
+            ],
+        )
+        self.assertEqual(Path("log").read_text(), "whole")
+
+    def test_an_entry_that_does_not_end_is_stopped_and_named_and_keeps_its_figures_and_log(self):
+        lingers = "import threading; threading.Timer(999, print).start(); log = open('log', 'w')\n"
+        logs = "def after_game(self, *news):\n    print('game', file=self.log)\n"
+        work_in(self, bot=source(lingers + logs + STANDS))
+        result = launch("--simulate 60 --seed 1 --seats bot.py", **hasty(self))
+        self.assertRegex(result.err, r"\Ablackjack: P1 was stopped: bot.py: still running.*\n\Z")
+        self.assertEqual((result.status, result.out[:8]), (0, "60 games"))
+        self.assertEqual(Path("log").read_text(), "game\n" * 60)
 
     def test_all_that_a_player_writes_goes_to_stderr(self):
         kind = player_file(self, "os.write(1, b'raw,'); print('unended', end='')\n" + STANDS)
@@ -2208,11 +2282,12 @@ class Faulty(Player):
 
 def hasty(test, limit=0.5):
     """Return the keyword that runs a copy of the program with short time limits."""
+    text = Path(PROGRAM[1]).read_text("utf-8")
+    limits = {"TIME_LIMIT": limit, "PATIENCE": 0.1, "GRACE": 0.3, "TURN": 0.05}
     if os.name != "posix":
-        limit = 8  # an emulated Windows is slow
-    text = Path(PROGRAM[1]).read_text("utf-8").replace("TIME_LIMIT = 10", f"TIME_LIMIT = {limit}")
-    text = text.replace("PATIENCE = 1.5", "PATIENCE = 0.1").replace("GRACE = 1.0", "GRACE = 0.3")
-    text = text.replace("TURN = 0.2", "TURN = 0.05")
+        limits = {"TIME_LIMIT": 8, "GRACE": 3}  # an emulated Windows is slow
+    for name, seconds in limits.items():
+        text = re.sub(rf"(?m)^{name} = \S+", f"{name} = {seconds}", text)
     return {"program": [sys.executable, folder_of(test, blackjack=text) / "blackjack.py"]}
 
 
@@ -2572,14 +2647,9 @@ class Hosts(unittest.TestCase):
                 self.assertEqual((result.status, result.err), (0, ""))
                 self.assertIn(left, result.out.splitlines()[-1])
 
-    def test_a_comparison_leaves_the_hosts_streams_alone(self):
-        code = "import io, os, sys\nclass Shell(io.StringIO):\n"
-        code += "    def close(self): os.write(2, b'closed')\n"
-        code += "    def write(self, text): os.write(2, b'wrote')\n"
-        code += "sys.stdin = sys.stderr = Shell(); Shell.__del__ = lambda self: None"
-        kind = player_file(self, "print('hello')\n" + STANDS)
-        result = launch(f"--simulate 9 --seed 1 --seats {kind}", program=program_after(code))
-        self.assertEqual((result.status, result.err), (0, "hello\n"))
+    def test_what_an_entry_prints_reaches_the_hosts_own_stderr(self):
+        kind = player_file(self, "print('héllo')\n" + STANDS)
+        self.assertEqual(run(f"--simulate 9 --seed 1 --seats {kind}").err, "héllo\n")
 
     def test_a_players_log_is_whole_and_the_player_gone_when_main_returns(self):
         logs = "log = open('log.txt', 'w')\nlog.write('begun')\ndef __del__(self):\n"
@@ -2721,37 +2791,87 @@ class LongRuns(RealProcess):
         self.assertEqual((process.returncode, out), (130, b""))
         self.assertRegex(err, rb"saved\n.*P1 is out: .*: interrupted\n")
 
+    def wait_for_files(self, *names):
+        for _ in range(2000):
+            if all(map(os.path.exists, names)):
+                return
+            time.sleep(0.01)
+        self.fail(f"no {names}")
+
     def test_ctrl_c_waits_for_no_stuck_player_even_at_the_largest_table_and_names_its_line(self):
-        loops = player_file(self, asks("print('stuck')", "while True: pass"))
-        deaf = player_file(self, asks("print('stuck')", "sum(range(10**14))"))
-        process = self.start(
-            f"--simulate 1e6 --jobs 2 --seats {loops},{deaf}{',auto' * 9998}", **hasty(self, 9)
+        saves = "import atexit; atexit.register(print, 'saved')\n"
+        work_in(
+            self,
+            loops=source(saves + asks("os.mkdir('one')", "time.sleep(999)")),
+            deaf=source(asks("os.mkdir('two')", "sum(range(10**14))")),
         )
-        self.read_until(process.stderr, "stuck...stuck")
+        seats = f"loops.py,deaf.py{',auto' * 9998}"
+        process = self.start(f"--simulate 1e6 --jobs 2 --seats {seats}", **hasty(self, 99))
+        self.wait_for_files("one", "two")
         os.killpg(process.pid, signal.SIGINT)
         err = process.communicate(timeout=20)[1].decode()
-        self.assertRegex(err, r"P1 is out: .*bold\.py, line 5: interrupted.*\n.*P2 .*: interrupted")
+        self.assertRegex(
+            err, r"saved\n.*P1 .* loops.py, line 6: interrupted.*\n.*P2 .*: interrupted"
+        )
         self.assertEqual(process.returncode, 130)
 
+    def test_ctrl_c_cuts_no_atexit_function_short_and_a_review_agrees_with_its_games(self):
+        saver = source(STANDS) + textwrap.dedent("""
+            import atexit
+            @atexit.register
+            def save():
+                with open(f"{__name__}.txt", "w") as model:
+                    time.sleep(0.7)
+                    model.write("whole")
+        """)
+        work_in(self, a=saver, b=saver)
+        ours, theirs = self.terminal()
+        args = "--simulate 1e7 --jobs 1 --coach --rules simple --seats *.py"
+        process = self.start(args, stderr=theirs, **hasty(self, 9))
+        self.read_until(ours, "left")
+        os.killpg(process.pid, signal.SIGINT)
+        self.assertRegex(
+            process.communicate(timeout=20)[0], rb"(?s)\A[\d, to]+games.*costing.*costing"
+        )
+        self.assertEqual([Path(f"{name}.txt").read_text() for name in "ab"], ["whole"] * 2)
+
     def test_no_process_outlasts_the_time_limit_when_the_main_one_is_killed(self):
-        kind = player_file(self, asks("print('playing')", "sum(range(10**14))"))
-        process = self.start(f"--simulate 1e10 --jobs 2 --seats auto {kind}", **hasty(self))
-        self.read_until(process.stderr, "playing")
+        holds = "pipe = open('pipe', 'w')\n"  # whose other end closes when the process has gone
+        work_in(
+            self,
+            deaf=source(holds + asks("os.mkdir('one')", "sum(range(10**14))")),
+            good=source(holds + "os.mkdir('two')\n" + STANDS),
+        )
+        os.mkfifo("pipe")
+        pipe = enter(self, io.FileIO(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK)))
+        process = self.start("--simulate 1e10 --jobs 2 --seats *.py", **hasty(self))
+        self.wait_for_files("one", "two")
         process.kill()
-        out, err = process.communicate(timeout=20)  # this waits for all that hold stderr
-        self.assertEqual(out + err.strip(), b"")
+        self.assertTrue(select.select([pipe], [], [], 20)[0])
+        self.assertEqual(pipe.read(), b"")
+
+    def test_a_reader_of_stderr_that_stalls_or_goes_puts_nobody_out(self):
+        kind = player_file(self, asks("print('x' * 9999)", "return False"))
+        stalls, goes = (
+            self.start(f"--simulate 50 --seed 1 --seats {kind}", **hasty(self, 0.3)) for _ in "ab"
+        )
+        goes.stderr.close()
+        select.select([stalls.stderr], [], [], 20)
+        time.sleep(0.7)  # which is past the time limit
+        out, err = stalls.communicate(timeout=20)
+        self.assertEqual((stalls.returncode, goes.wait(20), goes.stdout.read()), (0, 0, out))
+        self.assertRegex(err, rb"\A(x{9999}\n){40,}\Z")
 
     def test_a_players_own_processes_end_with_it(self):
         kind = player_file(self, asks("os.fork()", "time.sleep(999)"))
         process = self.start(f"--simulate 9 --seats {kind}", **hasty(self))
         self.assertRegex(process.communicate(timeout=20)[1], rb"line 5: no answer")
 
-    def test_slow_players_at_the_front_do_not_hold_up_the_others(self):
-        slow = asks("time.sleep(0.6)", "print('slow')", "return False")
-        quick = "import atexit; atexit.register(print, 'finished')\n" + STANDS
-        seats = f"{player_file(self, slow)} {player_file(self, quick)}"
-        process = self.start(f"--simulate 40000 --jobs 1 --seed 1 --seats {seats}")
-        self.assertEqual(self.read_until(process.stderr, "finished").count("slow"), 1)
+    def test_a_slow_player_at_the_front_does_not_keep_the_others_from_playing(self):
+        slow = player_file(self, asks("time.sleep(0.1)", "return False"))
+        quick = player_file(self, "import atexit; atexit.register(print, 'finished')\n" + STANDS)
+        process = self.start(f"--simulate 20000 --jobs 1 --seed 1 --seats {slow} {quick}")
+        self.assertEqual(self.read_until(process.stderr, "finished"), "finished\n")
 
     def test_a_pause_by_ctrl_z_puts_nobody_out(self):
         # By then its news is too long for the pipe, so that sending it has to wait as well.

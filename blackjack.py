@@ -4944,9 +4944,9 @@ def read_seats(options: Options) -> dict[str, str]:
 def split_seats(word: str) -> list[tuple[str | None, str]]:
     """Split a word of --seats into names and kinds. A file's name may hold a comma or an =."""
     name, _, text = word.partition("=")
-    if is_file(word):
+    if files_for(word):
         return [(None, word)]
-    if is_file(text) and "," not in name:
+    if files_for(text) and "," not in name:
         return [(name.strip(), text)]
     seats: list[tuple[str | None, str]] = []
     for entry in word.strip(", ").split(","):
@@ -4958,9 +4958,17 @@ def split_seats(word: str) -> list[tuple[str | None, str]]:
     return seats
 
 
-def is_file(text: str) -> bool:
-    """Say whether the text is FILE or FILE:CLASS, for a file that exists."""
-    return os.path.isfile(split_class(text)[0])
+def files_for(text: str) -> list[str]:
+    """List the files that FILE or FILE:CLASS names or matches. Only * and ? are wild."""
+    path, class_name = split_class(text)
+    if os.path.isfile(path):
+        return [text]
+    if not re.search("[*?]", path):
+        return []
+    from glob import glob
+
+    paths = filter(os.path.isfile, glob(path.replace("[", "[[]"), recursive=True))
+    return [join_nonempty(":", path, class_name) for path in sorted(set(paths))]
 
 
 def read_kinds(text: str) -> list[str]:
@@ -4970,13 +4978,10 @@ def read_kinds(text: str) -> list[str]:
         if kind in known:
             return [kind]
     path, class_name = split_class(text)
-    if re.search(r"[*?[]", path) and not is_file(text):
-        from glob import glob
-
-        paths = sorted(set(filter(os.path.isfile, glob(path, recursive=True))))
-        if not paths:
-            raise BlackjackError(f"--seats: no file matches {path}")
-        return [join_nonempty(":", path, class_name) for path in paths]
+    if re.search("[*?]", path):
+        if files := files_for(text):
+            return files
+        raise BlackjackError(f"--seats: no file matches {path}")
     if class_name or path.lower().endswith(".py"):
         return [text]
     cure = f"use {', '.join(known)} or FILE.py, or write {text or 'NAME'}=human for a person"

@@ -3366,6 +3366,16 @@ class Options(unittest.TestCase):
         self.assertEqual(self.seats("'Sam=roe, sam.py'"), [("Sam", "roe, sam.py")])
         self.assertEqual(len(self.seats("c/**/bot.py")), 2)
 
+    def test_only_a_star_or_a_question_mark_is_wild_and_a_pattern_may_hold_a_comma(self):
+        folders = ["hw[2]", "hw2", "Intro, Section 2"]
+        work_in(self, **{f"{name}__bot": source(STANDS) for name in folders})
+        for name in folders:
+            with self.subTest(name):
+                path = os.path.join(name, "bot.py")
+                self.assertEqual(self.seats(f"'{name}/*.py'"), [("P1", path)])
+                self.assertEqual(self.seats(f"'Al={name}/bo?.py:Bold'"), [("Al", f"{path}:Bold")])
+        self.assertIn("there is no file hw[23]/bot.py", run("--seats hw[23]/bot.py").err)
+
     def test_auto_0_is_off(self):
         self.assertEqual(
             run("-a 0 --games 1 --seed 1", "10\ns"), run("--games 1 --seed 1", "10\ns")

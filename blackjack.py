@@ -3377,7 +3377,7 @@ def grid(rows: Sequence[Sequence[str]], sides: str, width: float = inf) -> list[
 def window_size(stream: TextIO) -> tuple[int, int]:
     """Return the usable columns and rows. A file has 80 by 24, so that it is the same anywhere."""
     columns = rows = 0
-    if is_terminal(stream):
+    with suppress(OSError, ValueError):  # it is a file, or Windows' NUL, which has no size
         columns, rows = os.get_terminal_size(stream.fileno())
     return (columns or 80) - 1, (rows or 24) - 1  # some wrap at the last column; Enter takes a row
 

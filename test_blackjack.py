@@ -2624,6 +2624,14 @@ class Hosts(unittest.TestCase):
         enter(self, mock.patch.object(io, "StringIO", Window))
         self.assertEqual(run("--simulate 1 --seed 1").err, "")
 
+    def test_a_terminal_with_no_size_as_windows_nul_is_costs_no_report(self):
+        kind = player_file(self, "time.sleep(0.6)\n" + STANDS)  # long enough to show progress
+        with open(os.devnull, "w") as nul, contextlib.redirect_stderr(nul):
+            with contextlib.redirect_stdout(io.StringIO()) as out:
+                enter(self, mock.patch.object(bj, "is_terminal", lambda stream: stream is nul))
+                status = bj.main(shlex.split(f"--simulate 9 --seats {kind}"))
+        self.assertEqual((status, out.getvalue()[:7]), (0, "9 games"))
+
     def test_the_hosts_folder_and_its_handler_for_ctrl_c_are_left_as_found(self):
         self.addCleanup(signal.signal, signal.SIGINT, signal.getsignal(signal.SIGINT))
         signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -3656,12 +3656,10 @@ def rounded(figure: object) -> object:
 
 
 def as_cell(value: object) -> object:
-    """Keep a spreadsheet from taking a student's text for a formula."""
+    """Keep a spreadsheet from taking a student's text for a formula. Some split cells at ;."""
     if not isinstance(value, str):
         return value
-    if value.lstrip().startswith(("=", "+", "-", "@")):
-        value = "'" + value
-    return printable(value)
+    return printable(re.sub(r"""(^|;)(?=[\s"]*[-=+@－＝＋＠])""", r"\1'", value))
 
 
 REVIEW_COLUMNS = ("mistakes_cost", "mistakes_margin", "costliest_habit")  # what --coach adds to CSV

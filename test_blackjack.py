@@ -1414,6 +1414,13 @@ class Gradebook(unittest.TestCase):
         self.assertEqual([row["kind"] for row in rows[2:]], ["'-gone.py", "'=gone.py"])
         self.assertEqual(rows[0], {"name": "'+1", "kind": "auto", "return": "-0.192048", "out": ""})
 
+    def test_so_does_text_after_a_semicolon_and_a_full_width_sign(self):
+        work_in(self, **{"b;=1+1;": source(asks("raise KeyError('; @x;\"+y;z')"))})
+        rows = self.rows("--simulate 9 --seed 1 --seats 'b;=1+1;.py' ＝a=auto ＋b=auto －c=auto ＠d=auto")
+        self.assertEqual([row["name"] for row in rows[1:]], ["'＝a", "'＋b", "'－c", "'＠d"])
+        self.assertEqual(rows[0]["kind"], "b;'=1+1;.py")
+        self.assertRegex(rows[0]["out"], r"""\Ab;'=1\+1;.py, .*;' @x;'"\+y;z""")
+
 
 # ==== The command line: helpers ===================================================================
 

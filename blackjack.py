@@ -2963,7 +2963,8 @@ def pass_on(prints: IO[str]) -> None:
 def write_stderr(text: str) -> None:
     """Write on stderr, if that can be done."""
     try:
-        print(text, end="", file=sys.stderr, flush=True)
+        sys.stderr.write(text)
+        sys.stderr.flush()
     except OSError:  # write no more there, or Python would try again at its exit, and fail
         sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
 
@@ -4340,7 +4341,6 @@ class Pacer:
 
     def wait(self, seconds: float) -> bool:
         """Wait, drop what is typed, and say whether Enter cut that short. Ctrl-C ends it too."""
-        self._console.out.flush()
         slices = max(1, ceil(seconds / self.SLICE))
         with ExitStack() as undo:
             hide_keys(undo)
@@ -4440,7 +4440,6 @@ class TableStyle(Style):
             self._draw()
         if self.game.number >= self.layout.summary_from:
             super().say("", *self.summary())
-        self._pacer.wait(0)  # what was typed ahead is not meant for the shell either
 
     def verdict(self, seat: Seat, review: Review) -> list[str]:
         """Sum up the moves of a person who has made any, and list the costliest habits."""
@@ -4584,6 +4583,7 @@ class TableStyle(Style):
         if not self.console.redraws or os.environ.get("NO_COLOR"):
             text = re.sub(COLOUR_CODE, "", text)
         self.console.out.write(text)
+        self.console.out.flush()
 
 
 STYLES = {"plain": PlainStyle, "table": TableStyle, "json": JsonStyle}  # the styles of a game
@@ -5042,6 +5042,10 @@ def open_console(style: str, strict: bool, ctrl_c: CtrlC, undo: ExitStack) -> Co
     redraws = style == "table" and obeys_escapes(out, undo)
     console = Console(out, redraws, strict, ctrl_c)
     undo.enter_context(redirect_stdout(console.tee))
+    if style == "table":  # nothing typed ahead may reach the shell, even as players tidy up
+        drop_keys = partial(Pacer(console).wait, 0)
+        undo.callback(drop_keys)
+        atexit.register(drop_keys)
     if redraws and is_terminal(sys.stderr):
         undo.enter_context(redirect_stderr(console.tee))
     return console

@@ -1416,7 +1416,9 @@ class Gradebook(unittest.TestCase):
 
     def test_so_does_text_after_a_semicolon_and_a_full_width_sign(self):
         work_in(self, **{"b;=1+1;": source(asks("raise KeyError('; @x;\"+y;z')"))})
-        rows = self.rows("--simulate 9 --seed 1 --seats 'b;=1+1;.py' ＝a=auto ＋b=auto －c=auto ＠d=auto")
+        rows = self.rows(
+            "--simulate 9 --seed 1 --seats 'b;=1+1;.py' ＝a=auto ＋b=auto －c=auto ＠d=auto"
+        )
         self.assertEqual([row["name"] for row in rows[1:]], ["'＝a", "'＋b", "'－c", "'＠d"])
         self.assertEqual(rows[0]["kind"], "b;'=1+1;.py")
         self.assertRegex(rows[0]["out"], r"""\Ab;'=1\+1;.py, .*;' @x;'"\+y;z""")
@@ -2298,6 +2300,12 @@ def hasty(test, limit=0.5):
     return {"program": [sys.executable, folder_of(test, blackjack=text) / "blackjack.py"]}
 
 
+def hurried(test):
+    """Return the command that runs a copy of the program whose table makes no pauses."""
+    text = Path(PROGRAM[1]).read_text("utf-8").replace("PATIENCE = 3.0", "PATIENCE = 0.0")
+    return [sys.executable, folder_of(test, blackjack=text) / "blackjack.py"]
+
+
 class Charts(unittest.TestCase):
     # Figure 5.2 of Sutton and Barto's Reinforcement Learning, which starts from 11.
     BASIC = """\
@@ -2930,6 +2938,23 @@ class Keys(RealProcess):
         self.ours.write(b"n\nstray\n")
         self.assertEqual((self.process.wait(20), termios.tcgetattr(self.theirs)), (0, self.before))
         self.assertFalse(select.select([self.theirs], [], [], 0)[0])  # the shell gets no stray key
+
+    def test_keys_typed_while_a_bot_loads_thinks_or_ends_never_reach_the_shell(self):
+        waits = "def wait():\n    print('wait', flush=True); select.select([0], [], [], 20)\n"
+        for body in (
+            "wait(); 1 / 0",
+            asks("Bold.wait()", "1 / 0"),
+            "import atexit; atexit.register(wait)\n" + STANDS,
+        ):
+            with self.subTest(body):
+                path = folder_of(self, bot="import select; " + source(waits + body)) / "bot.py"
+                ours, theirs = self.terminal()
+                args = f"--seats {path} --games 1 --cards K,K,9,9"
+                process = self.start(args, program=hurried(self), stdin=theirs, stdout=theirs)
+                self.read_until(ours, "wait")
+                ours.write(b"stray\n")
+                process.wait(20)
+                self.assertFalse(select.select([theirs], [], [], 0)[0])
 
     def test_a_stand_typed_from_habit_on_21_is_not_the_next_seats_answer(self):
         self.sit("-p 2 --bet 10 --cards '5 2 6 6 3 10 10 2'")

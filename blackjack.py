@@ -794,7 +794,7 @@ class Game:
         games = GAMES.read(games)
         self._seat_players()
         for _ in range(games):
-            if not any(map(self.can_play, self.seats)):
+            if not self.can_play(self.seats):
                 break
             self.play_round()
         return [copy(seat) for seat in self.seats]
@@ -805,9 +805,9 @@ class Game:
             seat.clear()
             seat.player.sit_down(self.table, seat.chance)
 
-    def can_play(self, seat: Seat) -> bool:
-        """Say whether a seat would be dealt into the next game."""
-        return seat.funds > 0 or not self.rules.betting
+    def can_play(self, seats: Iterable[Seat]) -> bool:
+        """Say whether any of some seats would be dealt into the next game."""
+        return any(seat.funds > 0 or not self.rules.betting for seat in seats)
 
     def play_round(self) -> None:
         """Play one game, from the bets to the payments."""
@@ -3240,7 +3240,7 @@ class Console:
         # Whether a person types the answers. A host that replaces input() has one behind it.
         self.live = sys.stdin.isatty() or not isinstance(input, BuiltinFunctionType)
         self.line_number = 0  # how many lines have been read
-        self.recording = ""  # the file in which accepted answers are saved, if there is one
+        self._recording = ""  # the file in which accepted answers are saved, if there is one
 
     def ask(self, prompt: str) -> str:
         """Show a prompt and return the answer. A script's answer is echoed, as if typed."""
@@ -3257,14 +3257,30 @@ class Console:
         self.out.write(printable(answer) + "\n")
         return answer
 
+    def start_recording(self, path: str, words: list[str]) -> None:
+        """Create the file for --record, and begin it with the options that repeat the run."""
+        import shlex
+
+        line = printable(f"# args: {shlex.join(words)}")
+        if len(line) > LONGEST_LINE:
+            raise BlackjackError(
+                f"--record: the options would take over {LONGEST_LINE:,} characters"
+            )
+        try:
+            open(path, "x").close()
+        except OSError as error:
+            raise BlackjackError(f"--record {path}: {error.strerror}: choose another") from None
+        self._recording = os.path.abspath(path)  # since players change the folder
+        self.record(line)
+
     def record(self, line: str) -> None:
         """Add a line to the recording, if there is one."""
-        if self.recording:
+        if self._recording:
             try:
-                with open(self.recording, "ab") as file:
+                with open(self._recording, "ab") as file:
                     file.write(f"{line}\n".encode(errors="replace"))
             except OSError as error:
-                raise CannotRecord(f"cannot write {self.recording}: {error.strerror}") from error
+                raise CannotRecord(f"cannot write {self._recording}: {error.strerror}") from error
 
     def finish(self) -> None:
         """When strict, refuse a script that has answers left."""
@@ -3391,11 +3407,6 @@ def counted(number: int, noun: str) -> str:
 def dollars(amount: int) -> str:
     """Write an amount of money: -$1,000."""
     return f"{'-' if amount < 0 else ''}${abs(amount):,}"
-
-
-def worth(amount: float, betting: bool) -> str:
-    """Write the size of an average gain or loss. With no betting, a game is worth 1."""
-    return f"${abs(amount):,.2f}" if betting else f"{abs(amount):.2f}"
 
 
 def listing(hand: Hand) -> str:
@@ -3541,12 +3552,16 @@ class History:
     def __init__(self) -> None:
         """Start with no games."""
         self._counts = dict.fromkeys(self.COUNTS, 0)
+        self._last_game = 0  # the number of the last game that was noted
         self._net = 0  # the gain so far
         self._samples = [0]  # the gain after every _stride games
         self._stride = 1  # it doubles whenever the samples fill up
 
-    def add(self, seat: Seat) -> None:
-        """Note the game that has just ended for a seat."""
+    def note(self, seat: Seat, game: int) -> None:
+        """Note how the game with this number has ended for a seat, if that is news."""
+        if not seat.outcome or game == self._last_game:
+            return
+        self._last_game = game
         counts = self._counts
         counts["games"] += 1
         counts["wins"] += seat.gain > 0
@@ -3582,13 +3597,13 @@ class Report(ABC):
 
     COLUMNS: tuple[str, ...] = ()  # the names of a seat's figures
 
-    def __init__(self, seats: dict[str, str], findings: Findings, task: Task, rules: str) -> None:
-        """Take the kind of each seat by its name, one of the tasks, and the name of the rules."""
+    def __init__(self, seats: dict[str, str], findings: Findings, task: Task) -> None:
+        """Take the kind of each seat by its name, what was found, and any one of the tasks."""
         self._seats = seats
         self._findings = findings
         self._task = task
         self._ranked = {name: kind for name, kind in seats.items() if kind not in findings.faults}
-        self._setting = f"{rules} rules"  # for the heading
+        self._setting = f"{task.setup.rules or USUAL_RULES} rules"  # for the heading
         if not task.rules.endless:
             self._setting += f", {counted(DECKS.read(task.setup.decks), 'deck')}"
 
@@ -3713,9 +3728,9 @@ class SimulationReport(Report):
     COLUMNS = ("wins", "draws", "losses", "return", "margin", "behind", "behind_margin")
     FORMATS = ("{:,}", "{:,}", "{:,}", "{:+.2%}", "±{:.2%}", "{:.2%}", "±{:.2%}")  # for a person
 
-    def __init__(self, seats: dict[str, str], findings: Findings, task: Task, rules: str) -> None:
+    def __init__(self, seats: dict[str, str], findings: Findings, task: Task) -> None:
         """Hold each kind against the others."""
-        super().__init__(seats, findings, task, rules)
+        super().__init__(seats, findings, task)
         results = {kind: findings.results[kind] for kind in self._ranked.values()}
         self._games = [result.games for result in results.values()]
         batches = {batch for result in results.values() for batch in result.stakes}
@@ -3873,40 +3888,110 @@ class Progress:
 # ==== Terminal: styles ============================================================================
 
 
-class Layout(NamedTuple):
-    """What a style needs to know, beyond the game itself."""
+HUMAN = "human"  # the kind of a seat that a person plays
 
-    kinds: dict[Seat, str]  # each seat's kind, as --seats names it
-    people: dict[Seat, Review]  # the seats that people play, and the review of each one's moves
-    games: int | None  # how many games are to be played; None asks after each
+
+class Options(NamedTuple):
+    """What a run is to do, once the command line has been checked and its defaults worked out."""
+
+    seats: dict[str, str]  # the kind of each seat, by its name
+    setup: Setup  # the name of the rules, the decks and any fixed bet, as they were given
+    rules: Rules
+    seed: int
+    is_seed_picked: bool  # whether it was left to chance
+    style: str  # the name of the style
+    coach: bool  # whether moves are judged
+    # These are for a played game.
+    funds: int | None
+    cards: str | None  # the cards to put on top of the shoe
+    order: list[int]  # or their numbers
+    games: int | None  # how many are to be played; None asks after each
     automatic: bool  # whether it is a run of -a
     show_shoe: bool  # whether to list the order after every shuffle
-    coach: bool  # whether the people's moves are judged
+    odds: bool  # whether a person is told the odds before each move
     summary_from: float  # how many games a run must have, to end with a summary
+    strict: bool  # whether a wrong or unread answer ends the run
+    record: str | None  # the file in which to save the run
+    words: list[str]  # the options that would repeat it
+    # And these are for a comparison.
+    report: type[Report] | None  # which one it is, if it is one
+    simulate: int | None  # how many games to simulate
+    jobs: int | None  # how many cores to use; None means all
+
+
+class Coach:
+    """Judges people's moves, and words the hint, their mistakes and the verdict on them."""
+
+    UNIT = ""  # what follows an amount where there are no bets
+
+    def __init__(self, game: Game, pupils: Iterable[Seat]) -> None:
+        """Start a review for each seat whose moves are to be judged."""
+        self.game = game
+        self._reviews = {seat: Review() for seat in pupils}
+
+    def judge(self, seat: Seat, hit: bool) -> list[str]:
+        """Return what is to be said of a move that a seat has chosen. Mostly that is nothing."""
+        review = self._reviews.get(seat)
+        mistake = review and review.judge(seat.hand, hit, self.game.table, seat.bet or 1)
+        return self.lesson(seat, mistake) if mistake else []
+
+    def verdicts(self) -> list[str]:
+        """Sum up everyone's moves."""
+        lines = []
+        for seat, review in self._reviews.items():
+            right = f"{review.moves - review.times:,} of {review.moves:,} moves right"
+            score = f"{printable(seat.name)}: {right}; mistakes cost {self.price(review.cost)}"
+            lines += self.verdict(score, review)
+        return lines
+
+    def hint(self, seat: Seat) -> list[str]:
+        """Give a seat's better move."""
+        move, hit, stand = self.game.table.hint(seat.hand)
+        returns = f"hit {hit:.4f}, stand {stand:.4f}".replace("-0.0000", "0.0000")
+        return [f"{printable(seat.name)}: hint: {move} (expected return: {returns})"]
+
+    def lesson(self, seat: Seat, mistake: Mistake) -> list[str]:
+        """Name a mistake and its price."""
+        move = f"{mistake.move} on {total_of(seat.hand)} against {self.game.table.up_card.rank}"
+        better = f"{mistake.better} is better by {self.price(mistake.loss * (seat.bet or 1))}"
+        return [f"{printable(seat.name)}: mistake: {move}; {better} on average"]
+
+    def verdict(self, score: str, review: Review) -> list[str]:
+        """Round off the line that gives one person's score."""
+        return [f"{score} on average"]
+
+    def price(self, amount: float) -> str:
+        """Write the size of an average gain or loss. With no bets, a game is worth 1."""
+        if self.game.rules.betting:
+            return f"${abs(amount):,.2f}"
+        return f"{abs(amount):.2f}{self.UNIT}"
 
 
 class Style(Observer):
-    """A way to show a game and put its questions. By itself, it shows only what is asked for."""
+    """A way to show a game and word its prompts. By itself, it shows only what is asked for."""
 
-    def __init__(self, game: Game, console: Console, layout: Layout) -> None:
+    COACH = Coach  # whose words suit it
+
+    def __init__(self, game: Game, console: Console, options: Options) -> None:
         """Show a game on a console."""
         self.game = game
         self.console = console
-        self.layout = layout
-        self._bots = layout.kinds.keys() - layout.people.keys()  # the seats that programs play
-        self._histories = {seat: History() for seat in game.seats}  # for the summary
+        self.options = options
+        kinds = dict(zip(game.seats, options.seats.values()))
+        self.bots = {seat: kind for seat, kind in kinds.items() if kind != HUMAN}  # and their kinds
+        self.people = [seat for seat in kinds if seat not in self.bots]  # the other seats
 
     def game_started(self, shuffled: bool) -> None:
         """List a new order of the cards as the assignment does, if asked to."""
         shoe = self.game.shoe
-        if self.layout.show_shoe and (shuffled or self.game.number == 1) and isinstance(shoe, Shoe):
+        if (
+            self.options.show_shoe
+            and (shuffled or self.game.number == 1)
+            and isinstance(shoe, Shoe)
+        ):
             numbers = [str(number) for number in shoe.order]
             rows = [" ".join(numbers[n : n + 26]) for n in range(0, len(numbers), 26)]
             self.say(f"{self.game.decks} decks of cards in random order:", *rows)
-
-    def settled(self, seat: Seat) -> None:
-        """Note the game in the seat's record."""
-        self._histories[seat].add(seat)
 
     def game_abandoned(self) -> None:
         """Say that the game is off, and show any funds."""
@@ -3914,31 +3999,10 @@ class Style(Observer):
         if self.game.rules.betting:
             self.say_funds()
 
-    def close(self) -> None:
-        """End with the summary, if one is wanted."""
-        if self.game.number >= self.layout.summary_from:
-            self.say("— summary —", *self.summary())
-
-    def summary(self) -> list[str]:
-        """Return each seat's record, and what the coach makes of each person."""
-        rows = [["seat", *History.COUNTS, "net", "funds" if self.game.rules.betting else "score"]]
-        for seat, history in self._histories.items():
-            rows.append([self.label(seat), *history.cells()])
-        lines = grid(rows, "<>>>>>>><", self.width())
-        if self.layout.coach:
-            for seat, review in self.layout.people.items():
-                lines += self.verdict(seat, review)
-        return lines
-
-    def verdict(self, seat: Seat, review: Review) -> list[str]:
-        """Sum up a person's moves."""
-        cost = worth(review.cost, self.game.rules.betting)
-        return [f"{self.score(seat, review)}; mistakes cost {cost} on average"]
-
-    def score(self, seat: Seat, review: Review) -> str:
-        """Say how many of a person's moves were right."""
-        right = review.moves - review.times
-        return f"{self.label(seat)}: {right:,} of {review.moves:,} moves right"
+    def close(self, summary: list[str]) -> None:
+        """End the run, with the summary if there is one."""
+        if summary:
+            self.say("— summary —", *summary)
 
     def label(self, seat: Seat) -> str:
         """Name a seat in the summary."""
@@ -3973,22 +4037,9 @@ class Style(Observer):
         chances = f"bust {bust:.1%}, low {low:.1%}, middle {middle:.1%}, high {high:.1%}"
         self.say(f"{printable(seat.name)}: next card: {chances}")
 
-    def say_hint(self, seat: Seat) -> None:
-        """Show a seat's better move."""
-        move, hit, stand = self.game.table.hint(seat.hand)
-        returns = f"hit {hit:.4f}, stand {stand:.4f}".replace("-0.0000", "0.0000")
-        self.say(f"{printable(seat.name)}: hint: {move} (expected return: {returns})")
-
-    def say_mistake(self, seat: Seat, mistake: Mistake) -> None:
-        """Show what is wrong with the move that a seat has just chosen."""
-        self.say(self._mistake_line(seat, mistake))
-
-    def _mistake_line(self, seat: Seat, mistake: Mistake) -> str:
-        """Name a mistake and its price."""
-        move = f"{mistake.move} on {total_of(seat.hand)} against {self.game.table.up_card.rank}"
-        loss = worth(mistake.loss * (seat.bet or 1), self.game.rules.betting)
-        better = f"{mistake.better} is better by {loss} on average"
-        return f"{printable(seat.name)}: mistake: {move}; {better}"
+    def teach(self, lesson: list[str]) -> None:
+        """Show what the coach says of a mistake."""
+        self.say(*lesson)
 
     def ask(self, prompt: str) -> str:
         """Show a prompt, and return the answer."""
@@ -4030,7 +4081,7 @@ class PlainStyle(Style):
         if shuffled:
             self.say("— the cards are shuffled —")
         super().game_started(shuffled)
-        if self.layout.automatic:
+        if self.options.automatic:
             self.say(f"====== auto game {self.game.number} ========")
 
     def bet_prompt(self, seat: Seat, last_bet: int = 0) -> str:
@@ -4040,7 +4091,7 @@ class PlainStyle(Style):
 
     def bet_placed(self, seat: Seat) -> None:
         """Show a bot's bet."""
-        if seat in self._bots and not (self.layout.automatic or self.game.fixed_bet):
+        if seat in self.bots and not (self.options.automatic or self.game.fixed_bet):
             self.say(f"{self.bet_prompt(seat)}{seat.bet}")
 
     def hands_dealt(self, seats: list[Seat]) -> None:
@@ -4067,7 +4118,7 @@ class PlainStyle(Style):
 
     def decided(self, seat: Seat, hit: bool) -> None:
         """Show a bot's move."""
-        if seat in self._bots:
+        if seat in self.bots:
             self.say(self.move_prompt(seat) + ("hit" if hit else "stand"))
 
     def card_drawn(self, seat: Seat) -> None:
@@ -4084,7 +4135,6 @@ class PlainStyle(Style):
 
     def settled(self, seat: Seat) -> None:
         """Say what a seat wins or loses. With no bets, only a bust is told before the end."""
-        super().settled(seat)
         name = printable(seat.name)
         result = f"{'lost' if seat.gain < 0 else 'wins'} {abs(seat.gain)} with"
         if not self.game.rules.betting:
@@ -4136,7 +4186,7 @@ class JsonStyle(Style):
         """Describe a seat's game."""
         return {
             "name": seat.name,
-            "kind": self.layout.kinds[seat],
+            "kind": self.options.seats[seat.name],
             "bet": seat.bet,
             **self._holding(seat),
             "result": seat.outcome,
@@ -4261,7 +4311,7 @@ class Picture:
             return "bust"
         if seat.stands or seat.hand.total == BEST_TOTAL:
             return "stands"
-        if seat is self._game.dealer or self._game.can_play(seat):
+        if seat is self._game.dealer or self._game.can_play([seat]):
             return ""
         return paint("out of funds", "dim")
 
@@ -4352,16 +4402,52 @@ class Pacer:
         return False
 
 
+class TableCoach(Coach):
+    """The coach at the table, who speaks in sentences and gives reasons."""
+
+    def hint(self, seat: Seat) -> list[str]:
+        """Say which move is better, and what each is worth."""
+        hint = self.game.table.hint(seat.hand)
+        hit = self._expected(hint.hit * (seat.bet or 1))
+        stand = self._expected(hint.stand * (seat.bet or 1))
+        if hint.move == "hit":
+            return [f"Better to hit: on average that {hit}, and standing {stand}."]
+        return [f"Better to stand: on average that {stand}, and hitting {hit}."]
+
+    def _expected(self, gain: float) -> str:
+        """Say what a move comes to: loses $4.09."""
+        return f"{'wins' if gain > 0 else 'loses'} {self.price(gain)}"
+
+    def lesson(self, seat: Seat, mistake: Mistake) -> list[str]:
+        """Name a mistake and its price, and give the reason."""
+        table = self.game.table
+        risk = f"A hit busts {table.odds(seat.hand).bust:.0%} of the time"
+        busts = f"{table.dealer_busts():.0%}"
+        hope = f"the dealer busts {busts} from that card"
+        if self.game.rules.dealer_hits(seat.hand.total, False):
+            hope = f"standing wins only if the dealer busts ({busts})"
+        lines = [*super().lesson(seat, mistake), f"  {risk}; {hope}."]
+        if mistake.by_the_chart:
+            lines.append("  That was the chart's play: the unseen cards make the difference.")
+        return lines
+
+    def verdict(self, score: str, review: Review) -> list[str]:
+        """List the costliest habits too. Say nothing of a person who has not moved."""
+        if not review.moves:
+            return []
+        return [f"{score} in all", *habits_report(review, self.price)]
+
+
 class TableStyle(Style):
     """The whole table at a glance, redrawn from the top of the window as the game goes."""
 
+    COACH = TableCoach
     SPARE_ROWS = 3  # the rows kept under the table, so that it seldom has to change its layout
     BOTS_ALONE = 30  # the most seconds of pauses in a whole run that no person is playing in
 
-    def __init__(self, game: Game, console: Console, layout: Layout) -> None:
+    def __init__(self, game: Game, console: Console, options: Options) -> None:
         """Start with nothing drawn."""
-        super().__init__(game, console, layout)
-        self._kinds = {seat: layout.kinds[seat] for seat in self._bots}  # which the table shows
+        super().__init__(game, console, options)
         self._pacer = Pacer(console)
         self._remarks: list[str] = []  # what the players have said in this game
         self._lessons: list[str] = []  # what stays under the table to the end of this game
@@ -4383,8 +4469,8 @@ class TableStyle(Style):
             self.console.out.write("\n" * rows)  # this pushes the last game into the scrollback
         if shuffled:
             self._notes.insert(0, "The cards are shuffled.")
-        if not any(map(self.game.can_play, self.layout.people)):
-            share = self.BOTS_ALONE / (self.layout.games or 1)
+        if not self.game.can_play(self.people):
+            share = self.BOTS_ALONE / (self.options.games or 1)
             self._pacer.patience = min(Pacer.PATIENCE, share)
         elif self.game.number == 1:
             self.say(AIM, "Type h to hit (take a card), s to stand, help for more, q to leave.")
@@ -4397,7 +4483,7 @@ class TableStyle(Style):
     def decided(self, seat: Seat, hit: bool) -> None:
         """Hold the picture for a bot's move."""
         self._odds = []
-        if seat in self._bots:
+        if seat in self.bots:
             self._linger(seat)
 
     def card_drawn(self, seat: Seat) -> None:
@@ -4413,16 +4499,15 @@ class TableStyle(Style):
 
     def settled(self, seat: Seat) -> None:
         """Hold the picture for a blackjack. Other results appear with the next picture."""
-        super().settled(seat)
         if seat.outcome == BLACKJACK:
             self._linger(seat)
 
     def game_ended(self) -> None:
         """Pause on the results, if another game follows without a prompt."""
-        if self._people_are_broke() and any(map(self.game.can_play, self._bots)):
+        if self._people_are_broke() and self.game.can_play(self.bots):
             self._lessons.append("No person has funds left: only the bots can play on.")
         self._is_stale = True
-        if self.game.number < (self.layout.games or 0):
+        if self.game.number < (self.options.games or 0):
             self._draw()
             self._pacer.pause(2 / 3)
             self._clear_notes()
@@ -4434,25 +4519,17 @@ class TableStyle(Style):
         bets = ": open bets are returned" if self.game.rules.betting else ""
         self.say(f"You left this game{bets}.")
 
-    def close(self) -> None:
-        """Leave the last game on the screen, and below it the summary, if one is wanted."""
+    def close(self, summary: list[str]) -> None:
+        """Leave the last game on the screen, and below it the summary, if there is one."""
         if self._is_stale or self._notes:
             self._draw()
-        if self.game.number >= self.layout.summary_from:
-            super().say("", *self.summary())
-
-    def verdict(self, seat: Seat, review: Review) -> list[str]:
-        """Sum up the moves of a person who has made any, and list the costliest habits."""
-        if not review.moves:
-            return []
-        price = partial(worth, betting=self.game.rules.betting)
-        total = f"{self.score(seat, review)}; mistakes cost {price(review.cost)} in all"
-        return [total, *habits_report(review, price)]
+        if summary:
+            super().say("", *summary)
 
     def label(self, seat: Seat) -> str:
         """Name a seat, and a bot's kind."""
-        if seat in self._bots:
-            return printable(f"{seat.name} ({self._kinds[seat]})")
+        if seat in self.bots:
+            return printable(f"{seat.name} ({self.bots[seat]})")
         return printable(seat.name)
 
     def width(self) -> int:
@@ -4471,33 +4548,9 @@ class TableStyle(Style):
         kinds = f"low {least}-6: {low:.0%}, middle 7-9: {middle:.0%}, high 10-{most}: {high:.0%}"
         self._odds = [f"Next card busts {bust:.0%} ({kinds})"]
 
-    def say_hint(self, seat: Seat) -> None:
-        """Say which move is better, and what each is worth."""
-        hint = self.game.table.hint(seat.hand)
-        hit = self._expected(hint.hit, seat)
-        stand = self._expected(hint.stand, seat)
-        if hint.move == "hit":
-            self.say(f"Better to hit: on average that {hit}, and standing {stand}.")
-        else:
-            self.say(f"Better to stand: on average that {stand}, and hitting {hit}.")
-
-    def _expected(self, share: float, seat: Seat) -> str:
-        """Say what a share of a seat's bet comes to: loses $4.09."""
-        amount = worth(share * (seat.bet or 1), self.game.rules.betting)
-        return f"wins {amount}" if share > 0 else f"loses {amount}"
-
-    def say_mistake(self, seat: Seat, mistake: Mistake) -> None:
-        """Keep a mistake and the reason for it under the table, to the end of the game."""
-        table = self.game.table
-        risk = f"A hit busts {table.odds(seat.hand).bust:.0%} of the time"
-        hope = f"the dealer busts {table.dealer_busts():.0%} from that card"
-        if self.game.rules.dealer_hits(seat.hand.total, False):
-            hope = f"standing wins only if the dealer busts ({table.dealer_busts():.0%})"
-        self._lessons += [self._mistake_line(seat, mistake), f"  {risk}; {hope}."]
-        if mistake.by_the_chart:
-            self._lessons.append(
-                "  That was the chart's play: the unseen cards make the difference."
-            )
+    def teach(self, lesson: list[str]) -> None:
+        """Keep what the coach says of a mistake under the table, to the end of the game."""
+        self._lessons += lesson
 
     def ask(self, prompt: str) -> str:
         """Show a prompt under the table, and return an answer that was typed after it appeared."""
@@ -4527,15 +4580,14 @@ class TableStyle(Style):
 
     def _people_are_broke(self) -> bool:
         """Say whether there are people, and none of them can play on."""
-        people = self.layout.people
-        return bool(people) and not any(map(self.game.can_play, people))
+        return bool(self.people) and not self.game.can_play(self.people)
 
     def _linger(self, seat: Seat) -> None:
         """Hold the picture for a seat: longest for a person, who may yet type from habit."""
         share = 1 / 4
-        if seat in self._bots:
+        if seat in self.bots:
             share /= len(self.game.seats)
-        elif seat in self.layout.people:
+        elif seat in self.people:
             share = 1 / 3
         if self._pacer.would_pause(share):
             ctrl_c = self.console.ctrl_c
@@ -4561,7 +4613,7 @@ class TableStyle(Style):
         notes = wrap([*printed, *self._odds, *self._notes], width)
         lessons = wrap(self._lessons, width)
         below = max(self.SPARE_ROWS, len(lessons) + len(notes))
-        table = Picture(self.game, self._kinds, width).lines(height - 2 - below)
+        table = Picture(self.game, self.bots, width).lines(height - 2 - below)
         room = height - 2 - len(table) - len(notes)
         if not self.game.turn:  # a finished game keeps all its lessons, however tall that makes it
             room = max(room, len(lessons))
@@ -4592,59 +4644,70 @@ STYLES = {"plain": PlainStyle, "table": TableStyle, "json": JsonStyle}  # the st
 # ==== Terminal: people ============================================================================
 
 
+QUIT_WORDS = ("q", "quit", "exit")  # what ends a run, at any prompt
+
+
 class Question:
     """One question to a person, put until it is answered. It serves the commands of any prompt."""
 
     MOST_REFUSALS = 100  # this many in a row show that a script has lost its place
 
-    def __init__(self, style: Style, prompt: str, advice: str) -> None:
-        """Prepare to ask. The advice says what would do as an answer."""
-        self._style = style
-        self._console = style.console
+    def __init__(self, session: "Session", prompt: str, advice: str, enter: str = "") -> None:
+        """Prepare to ask. The advice says what would do, and `enter` what Enter stands for."""
+        self._session = session
+        self._style = session.style
+        self._console = session.console
         self._prompt = prompt
         self._advice = advice
-        self._answer = ""  # the latest, as it was typed
+        self._enter = enter
         self._refusals = 0  # how many there have been
 
-    def ask(self) -> str:
-        """Return the next answer that is no general command, in lower case."""
+    def ask(self, read: Callable[[str], Item]) -> Item:
+        """Return the meaning of the first answer that `read` does not refuse."""
         while True:
             try:
-                self._answer = self._style.ask(self._prompt)
+                answer = self._style.ask(self._prompt)
             except KeyboardInterrupt:
                 self._console.record("quit")
                 raise
-            word = self._answer.lower()
-            if word in ("q", "quit", "exit"):
-                self.accept()
-                raise Quit
-            reply = self._reply_to(word)
-            if not reply:
-                return word
-            self._style.say(*reply)
-            self.accept()
+            word = answer.lower() or self._enter
+            if self._obey(word):
+                self._console.record(answer)
+                if word in QUIT_WORDS:
+                    raise Quit
+                continue
+            try:
+                meaning = read(word)
+            except BlackjackError as fault:
+                self._refuse(answer, str(fault))
+            else:
+                self._console.record(answer or word)
+                return meaning
 
-    def _reply_to(self, word: str) -> list[str]:
-        """Return the reply to a general command, or nothing if the word is none."""
-        game = self._style.game
+    def _obey(self, word: str) -> bool:
+        """Reply to a command, and say whether the word was one."""
+        say = self._style.say
+        game = self._session.game
+        mover = game.turn if game.up_card else None  # the seat with a move to make, if any
         if word in ("?", "help"):
-            return [f"Now: {self._advice}.", *help_report(game.rules)]
-        if word == "count":
-            return count_report(game)
-        if word == "stats":
-            return self._style.summary()
-        if word == "chart":
+            say(f"Now: {self._advice}.", *help_report(game.rules))
+        elif word == "count":
+            say(*count_report(game))
+        elif word == "stats":
+            say(*self._session.summary())
+        elif word == "chart":
             chart = basic_chart(game.rules)
-            return ["basic: H hits, S stands", *chart_report(chart, chart, game.rules)]
-        return []
+            say("basic: H hits, S stands", *chart_report(chart, chart, game.rules))
+        elif word == "odds" and mover:
+            self._style.say_odds(mover)
+        elif word == "hint" and mover:
+            say(*self._session.coach.hint(mover))
+        else:
+            return word in QUIT_WORDS
+        return True
 
-    def accept(self, enter_means: object = "") -> None:
-        """Take the latest answer as good. If it was only Enter, record what that meant."""
-        self._console.record(self._answer or str(enter_means))
-
-    def refuse(self, fault: str) -> None:
-        """Explain what is wrong with the latest answer. Too many refusals end a script."""
-        answer = self._answer
+    def _refuse(self, answer: str, fault: str) -> None:
+        """Explain what is wrong with an answer. Too many refusals end a script."""
         if answer.lower().startswith(("double", "split", "insurance", "surrender")):
             fault = "these rules have no doubling, splitting, insurance or surrender"
         elif answer.lower() in ("odds", "hint"):
@@ -4661,121 +4724,162 @@ class Question:
             raise BlackjackError(f"{line}: {self._refusals} refusals in a row: check the script")
 
 
+def read_bet(word: str, funds: int) -> int:
+    """Return the bet that an answer means."""
+    if word in ("max", "all"):
+        return funds
+    if not word:
+        raise BlackjackError("there is no last bet to repeat")
+    return legal_bet(whole_number(word), funds)
+
+
+def read_move(word: str) -> bool:
+    """Say whether an answer means to hit."""
+    if word not in ("h", "hit", "s", "stand", "stay", "pass"):
+        raise BlackjackError("it is not a move")
+    return word in ("h", "hit")
+
+
+def read_yes(word: str) -> bool:
+    """Say whether an answer means yes."""
+    if word not in ("y", "yes", "n", "no"):
+        raise BlackjackError("it is neither yes nor no")
+    return word in ("y", "yes")
+
+
 class HumanPlayer(Player):
     """A person, or the script that stands in for one."""
 
-    def __init__(self, style: Style, seat: Seat, odds: bool, review: Review | None) -> None:
-        """Play a seat through a style: with the odds before each move, and a coach, or without."""
-        self._style = style
-        self._seat = seat
-        self._odds = odds
-        self._review = review
+    def __init__(self, session: "Session") -> None:
+        """Play in a session, which has the means to ask."""
+        self._session = session
         self._last_bet = 0  # what Enter repeats
 
     def bet(self, funds: int) -> int:
         """Ask for a bet, unless it is fixed."""
-        if self._style.game.fixed_bet:
+        session = self._session
+        if session.game.fixed_bet:
             return funds
-        prompt = self._style.bet_prompt(self._seat, self._last_bet)
-        question = Question(self._style, prompt, f"type a bet up to {funds}, or max")
-        while True:
-            word = question.ask()
-            try:
-                self._last_bet = legal_bet(self._amount(word, funds), funds)
-            except BlackjackError as fault:
-                question.refuse(str(fault))
-            else:
-                question.accept(self._last_bet)
-                return self._last_bet
-
-    def _amount(self, word: str, funds: int) -> int:
-        """Return the bet that an answer means."""
-        if word in ("max", "all"):
-            return funds
-        if word:
-            return whole_number(word)
-        if not self._last_bet:
-            raise BlackjackError("there is no last bet to repeat")
+        prompt = session.style.bet_prompt(session.seat_in_play(), self._last_bet)
+        advice = f"type a bet up to {funds}, or max"
+        question = Question(session, prompt, advice, enter=str(self._last_bet or ""))
+        self._last_bet = question.ask(partial(read_bet, funds=funds))
         return self._last_bet
 
     def wants_card(self, hand: Hand, table: Table) -> bool:
         """Ask whether to hit, and let the coach judge the answer."""
-        hit = self._ask_move() in ("h", "hit")
-        if self._review:
-            mistake = self._review.judge(hand, hit, table, self._seat.bet or 1)
-            if mistake:
-                self._style.say_mistake(self._seat, mistake)
+        session = self._session
+        seat = session.seat_in_play()
+        prompt = session.style.move_prompt(seat)
+        if session.options.odds:
+            session.style.say_odds(seat)
+        hit = Question(session, prompt, "type h to hit (take a card) or s to stand").ask(read_move)
+        if lesson := session.coach.judge(seat, hit):
+            session.style.teach(lesson)
         return hit
 
-    def _ask_move(self) -> str:
-        """Return a word for a move, giving the odds or the hint on request."""
-        prompt = self._style.move_prompt(self._seat)
-        if self._odds:
-            self._style.say_odds(self._seat)
-        question = Question(self._style, prompt, "type h to hit (take a card) or s to stand")
-        replies = {"odds": self._style.say_odds, "hint": self._style.say_hint}
-        while (word := question.ask()) not in ("h", "hit", "s", "stand", "stay", "pass"):
-            if word in replies:
-                question.accept()
-                replies[word](self._seat)
-            else:
-                question.refuse("it is not a move")
-        question.accept()
-        return word
 
+class Session:
+    """One run at a table. It has the game, plays it to the end, and keeps each seat's record."""
 
-def wants_another_game(style: Style) -> bool:
-    """Say whether to play on. If no number of games was given, ask."""
-    game = style.game
-    if not any(map(game.can_play, game.seats)):
-        style.say("All players are out of funds.")
-        return False
-    if style.layout.games:
-        # A script can only say quit at a prompt, so a recorded run goes on as far as the next.
-        must_reach_prompt = style.console.recording and any(map(game.can_play, style.layout.people))
-        if not must_reach_prompt:
-            style.console.ctrl_c.check()
-        return game.number < style.layout.games
-    prompt, enter_means = style.again_prompt()
-    question = Question(style, prompt, "type y to play on or n to stop")
-    while (word := question.ask() or enter_means) not in ("y", "yes", "n", "no"):
-        question.refuse("it is neither yes nor no")
-    question.accept(enter_means)
-    return word in ("y", "yes")
+    def __init__(
+        self, options: Options, console: Console, new_bot: Callable[[str], Player]
+    ) -> None:
+        """Seat the people and the bots, and show their game in the style that is asked for."""
+        self.options = options
+        self.console = console
+        kinds = options.seats.values()
+        self.game = Game(
+            [HumanPlayer(self) if kind == HUMAN else new_bot(kind) for kind in kinds],
+            rules=options.rules,
+            decks=options.setup.decks,
+            funds=options.funds,
+            bet=options.setup.bet,
+            seed=options.seed,
+            cards=options.cards,
+            order=options.order,
+        )
+        for seat, name in zip(self.game.seats, options.seats):
+            seat.name = name
+        self.style = self.game.observer = STYLES[options.style](self.game, console, options)
+        self.coach = self.style.COACH(self.game, self.style.people if options.coach else [])
+        self._histories = {seat: History() for seat in self.game.seats}
 
-
-def play(style: Style) -> int:
-    """Play the game that a style shows until the run ends, and return the exit status."""
-    game = style.game
-    try:
-        game.play_round()
-        while wants_another_game(style):
+    def play(self) -> int:
+        """Play until the run ends, and return the exit status."""
+        game = self.game
+        try:
             game.play_round()
-        style.console.ctrl_c.check()
-    except (Quit, EndOfInput, KeyboardInterrupt) as ending:
-        is_unfinished = game.up_card and game.turn
-        if is_unfinished:
-            game.turn = None  # its open bets never left the seats, so nothing is owed
-            style.game_abandoned()
-        is_failure = is_unfinished and isinstance(ending, EndOfInput)
-        if is_failure or isinstance(ending, KeyboardInterrupt):
-            style.close()
-            raise
-    style.close()
-    style.console.finish()
-    return 0
+            while self._goes_on():
+                self._note_results()
+                game.play_round()
+            self.console.ctrl_c.check()
+        except (Quit, EndOfInput, KeyboardInterrupt) as ending:
+            is_unfinished = game.up_card and game.turn
+            if is_unfinished:
+                game.turn = None  # its open bets never left the seats, so nothing is owed
+                self.style.game_abandoned()
+            is_failure = is_unfinished and isinstance(ending, EndOfInput)
+            if is_failure or isinstance(ending, KeyboardInterrupt):
+                self._close()
+                raise
+        self._close()
+        self.console.finish()
+        return 0
+
+    def seat_in_play(self) -> Seat:
+        """Return the seat that is being asked for a bet or a move."""
+        assert self.game.turn
+        return self.game.turn
+
+    def summary(self) -> list[str]:
+        """Return each seat's record, and what the coach makes of each person."""
+        self._note_results()
+        rows = [["seat", *History.COUNTS, "net", "funds" if self.game.rules.betting else "score"]]
+        for seat, history in self._histories.items():
+            rows.append([self.style.label(seat), *history.cells()])
+        return grid(rows, "<>>>>>>><", self.style.width()) + self.coach.verdicts()
+
+    def _goes_on(self) -> bool:
+        """Say whether to play another game. If no number of games was given, ask."""
+        game = self.game
+        if not game.can_play(game.seats):
+            self.style.say("All players are out of funds.")
+            return False
+        if self.options.games:
+            # A script can only say quit at a prompt, so a recorded run goes on as far as the next.
+            if not (self.options.record and game.can_play(self.style.people)):
+                self.console.ctrl_c.check()
+            return game.number < self.options.games
+        prompt, enter = self.style.again_prompt()
+        return Question(self, prompt, "type y to play on or n to stop", enter).ask(read_yes)
+
+    def _note_results(self) -> None:
+        """Bring the records up to date with the present game."""
+        for seat, history in self._histories.items():
+            history.note(seat, self.game.number)
+
+    def _close(self) -> None:
+        """End the run, with the summary if one is wanted."""
+        is_wanted = self.game.number >= self.options.summary_from
+        self.style.close(self.summary() if is_wanted else [])
 
 
 # ==== Command line: reading the options ===========================================================
 
-HUMAN = "human"  # the kind of a seat that a person plays
 JOBS = Setting("jobs", default=1, most=256)
 EXAMPLES = """\
 examples:
   python blackjack.py -p 3 -d 2          (or /p:3 /d:2; also /s and /a:20)
   python blackjack.py --seed 1 --strict < script.txt
   python blackjack.py --seats basic "class/*.py" --simulate 2000 --coach"""  # ends the help
-Options = argparse.Namespace  # what the command line says; an option that was not given is None
+Given = argparse.Namespace  # the options as they were typed; one that was left out is None
+# The assignment's options. Git Bash drops the slash of /p:3, and turns /s into S:/.
+SLASH_FORM = r"""(?x)
+    (?!.*\.py)                                      # no player's file, such as d:bot.py
+    (?: / | (?=.:) ) ([pdash?])                     # the option's letter, and then
+    (?: :/ | (?<=[pda]) (?:[:=]|(?=\d)) ([^/\\]+) )?  # any value: /p:3, /p=3 or /p3
+"""
 
 
 def read_number(text: str, setting: Setting, option: str) -> int:
@@ -4846,25 +4950,25 @@ class Parser(argparse.ArgumentParser):
         add("--chart", action="store_const", const=True, help="show how each one plays")
         add_number("--jobs", JOBS, "use N cores (all)")
 
-    def read(self, words: Sequence[str]) -> Options:
+    def read(self, words: Sequence[str]) -> Given:
         """Return the options that the words give."""
-        flags = {flag: action for action in self._actions for flag in action.option_strings}
         dashed: list[str] = []
         for before, word in zip(["", *words], words):
-            is_value = before in flags and flags[before].nargs != 0
+            is_value = before in ("--seats", "--cards", "--order", "--record")
             is_card = "--cards" in dashed[-2:] and re.fullmatch(r"D:\d+", word)  # not Git Bash's
             dashed.append(word if is_value or is_card else with_dash(word))
-        options, unknown = self.parse_known_args(dashed)
+        given, unknown = self.parse_known_args(dashed)
         if unknown:
             from difflib import get_close_matches
 
+            flags = re.findall(r"--?[a-z][a-z-]*", self.format_help())
             near = get_close_matches(unknown[0].partition("=")[0].lower(), flags, 1, 0.7)
             cure = f"try {near[0]}" if near else "if it belongs to a list, put the list in quotes"
             self.error(f"unknown option {unknown[0]}: {cure}")
-        for name, value in vars(options).items():
+        for name, value in vars(given).items():
             if value in ([], "", "--", ["--"]):  # each argparse has its own way with --name=--
                 self.error(f"argument --{name}: expected a value")
-        return options
+        return given
 
     def error(self, message: str) -> NoReturn:
         """Refuse the command line in one line, without a screen of usage."""
@@ -4872,62 +4976,120 @@ class Parser(argparse.ArgumentParser):
 
 
 def with_dash(word: str) -> str:
-    """Return the usual form of a slash option. Git Bash turns /s into S:/, and /p:3 into p:3."""
-    slashed = word.lower()
-    if re.fullmatch(r".:/", slashed):
-        slashed = "/" + slashed[0]
-    elif re.match(r".:", slashed):
-        slashed = "/" + slashed
-    if re.fullmatch(r"/[pdash?]", slashed):
-        return "-" + slashed[1].replace("?", "h")
-    match = re.fullmatch(r"/([pda])(?:[:=]|(?=\d))([^/\\]+)", slashed)  # /p:3, /p=3 or /p3
-    if match and ".py" not in slashed:
-        return f"-{match[1]}={match[2]}"
-    return word
+    """Return the usual form of a slash option, and any other word as it is."""
+    form = re.fullmatch(SLASH_FORM, word.lower())
+    if not form:
+        return word
+    flag = "-" + form[1].replace("?", "h")
+    return join_nonempty("=", flag, form[2])
 
 
-def is_comparison(options: Options) -> bool:
-    """Say whether the options ask for players to be measured, and not for a game."""
-    return bool(options.simulate or options.exact or options.chart)
+def read_options(words: Sequence[str]) -> Options:
+    """Read and check the command line, and work out all that it leaves unsaid."""
+    given = Parser().read(words)
+    rules = find_rules(given.rules or USUAL_RULES)
+    terms_of(rules)  # a mistake in a house rule must show now, or a player would be blamed
+    report = report_for(given)
+    seats = read_seats(given, is_played=not report)
+    refuse_ignored(given, rules, is_played=not report, has_people=HUMAN in seats.values())
+    is_fixed = any([given.cards, given.order, given.exact, given.chart])
+    seed = choose_seed(given.seed, must_repeat=is_fixed)
+    cards, order = read_stack(given, rules)
+    is_watched = is_terminal(sys.stdin) and is_terminal(sys.stdout) and not given.auto
+    style = given.style or ("table" if is_watched else "plain")
+    at_table = style == "table" and not report  # there the extras come unless they are turned off
+    summary_from = inf
+    if given.summary:
+        summary_from = 0
+    elif at_table and given.summary is None:
+        summary_from = 2
+    return Options(
+        seats=seats,
+        setup=Setup(given.rules, given.decks, given.bet),
+        rules=rules,
+        seed=seed,
+        is_seed_picked=given.seed is None and not is_fixed,
+        style=style,
+        coach=at_table if given.coach is None else given.coach,
+        funds=given.funds,
+        cards=cards,
+        order=order,
+        games=given.auto or given.games or rules.games,
+        automatic=bool(given.auto),
+        show_shoe=bool(given.show_shoe),
+        odds=at_table if given.odds is None else given.odds,
+        summary_from=summary_from,
+        strict=bool(given.strict),
+        record=given.record,
+        words=words_to_repeat(given, seed),
+        report=report,
+        simulate=given.simulate,
+        jobs=given.jobs,
+    )
 
 
-def refuse_ignored(options: Options, rules: Rules, has_people: bool) -> None:
+def report_for(given: Given) -> type[Report] | None:
+    """Return the report of the comparison that is asked for, if one is."""
+    if given.simulate:
+        return SimulationReport
+    if given.exact:
+        return ExactReport
+    return ChartReport if given.chart else None
+
+
+def words_to_repeat(given: Given, seed: int) -> list[str]:
+    """List the options that repeat a run from a script."""
+    words = []
+    for name, value in (vars(given) | {"seed": seed, "record": None}).items():
+        flag = "--" + name.replace("_", "-")
+        if value is True:
+            words.append(flag)
+        elif value is False:
+            words.append(f"--no-{name}")
+        elif isinstance(value, list):
+            words += [flag, *value]
+        elif value not in (None, "table"):
+            words += [flag, " ".join(str(value).split())]
+    return words
+
+
+def refuse_ignored(given: Given, rules: Rules, is_played: bool, has_people: bool) -> None:
     """Refuse any option that would have no effect."""
-    given = {name for name, value in vars(options).items() if value}
-    if options.seed == 0:
-        given.add("seed")
+    chosen = {name for name, value in vars(given).items() if value}
+    if given.seed == 0:
+        chosen.add("seed")
     for_play = "auto games funds show_shoe cards order odds summary strict record"
     for applies, reason, names in (
-        (options.seats, "with --seats", "players"),
-        (options.cards, "with --cards", "order"),
-        (options.chart, "with --chart", f"{for_play} coach simulate seed bet exact"),
-        (options.exact, "with --exact", f"{for_play} coach simulate seed bet"),
-        (options.simulate, "with --simulate", for_play),
-        (not is_comparison(options), "without --simulate, --exact or --chart", "jobs"),
-        (options.auto, "with -a", "games"),
+        (given.seats, "with --seats", "players"),
+        (given.cards, "with --cards", "order"),
+        (given.chart, "with --chart", f"{for_play} coach simulate seed bet exact"),
+        (given.exact, "with --exact", f"{for_play} coach simulate seed bet"),
+        (given.simulate, "with --simulate", for_play),
+        (is_played, "without --simulate, --exact or --chart", "jobs"),
+        (given.auto, "with -a", "games"),
         (rules.endless, "under rules with no deck", "decks show_shoe order"),
         (not rules.betting, "under rules with no bets", "bet funds"),
-        (not has_people and not options.simulate, "when no person is playing", "odds coach"),
+        (not has_people and not given.simulate, "when no person is playing", "odds coach"),
     ):
-        ignored = given.intersection(names.split())
+        ignored = chosen.intersection(names.split())
         if applies and ignored:
             flag = "--" + min(ignored).replace("_", "-")
             raise BlackjackError(f"{flag} has no effect {reason}: leave it out")
-    if options.style == "csv" and not (options.simulate or options.exact):
+    if given.style == "csv" and not (given.simulate or given.exact):
         raise BlackjackError("--style csv is for --simulate and --exact: use json here")
 
 
-def read_seats(options: Options) -> dict[str, str]:
+def read_seats(given: Given, is_played: bool) -> dict[str, str]:
     """Return the kind of each seat, by its name."""
     entries = []
-    for word in options.seats or [HUMAN] * SEATS.read(options.players):
+    for word in given.seats or [HUMAN] * SEATS.read(given.players):
         for name, text in split_seats(word):
             entries += [(name, kind) for kind in read_kinds(text)]
     SEATS._replace(name="the number of --seats").read(len(entries))
     person = HUMAN
-    if options.chart:
+    if given.chart:
         person = "basic"
-    elif options.auto or is_comparison(options):
+    elif given.auto or not is_played:
         person = "auto"
     seats = {}
     for number, (name, kind) in enumerate(entries, 1):
@@ -4993,56 +5155,28 @@ def read_numbers(text: str, setting: Setting) -> list[int]:
     return [read_number(word, setting, setting.name) for word in words_of(text)]
 
 
-def read_stack(options: Options, rules: Rules) -> tuple[str | None, list[int]]:
+def read_stack(given: Given, rules: Rules) -> tuple[str | None, list[int]]:
     """Return the cards that --cards puts on top of the shoe, and the numbers that --order does."""
-    cards = options.cards
-    listed = cards or options.order
+    cards = given.cards
+    listed = cards or given.order
     if listed and not words_of(listed):
         raise BlackjackError("the list of --cards or --order is empty: name some, or leave it out")
     if cards and rules.endless:
         numbers = read_numbers(cards, Setting("--cards", 0, most=len(NUMBER_CARDS)))
         cards = " ".join(map(str, numbers))
-    return cards, read_numbers(options.order or "", Setting("--order", 0, least=0))
+    return cards, read_numbers(given.order or "", Setting("--order", 0, least=0))
 
 
 # ==== Command line: running =======================================================================
 
 
-def start_recording(options: Options, seed: int, console: Console, path: str) -> None:
-    """Create the file for --record, and begin it with the options that repeat the run."""
-    import shlex
-
-    words = []
-    for name, value in (vars(options) | {"seed": seed, "record": None}).items():
-        flag = "--" + name.replace("_", "-")
-        if value is True:
-            words.append(flag)
-        elif value is False:
-            words.append(f"--no-{name}")
-        elif isinstance(value, list):
-            words += [flag, *value]
-        elif value not in (None, "table"):
-            words += [flag, " ".join(str(value).split())]
-    line = printable(f"# args: {shlex.join(words)}")
-    if len(line) > LONGEST_LINE:
-        raise BlackjackError(f"--record: the options would take over {LONGEST_LINE:,} characters")
-    try:
-        open(path, "x").close()
-    except OSError as error:
-        raise BlackjackError(
-            f"--record {options.record}: {error.strerror}: choose another"
-        ) from None
-    console.recording = path
-    console.record(line)
-
-
-def open_console(style: str, strict: bool, ctrl_c: CtrlC, undo: ExitStack) -> Console:
+def open_console(options: Options, ctrl_c: CtrlC, undo: ExitStack) -> Console:
     """Return the console for a style, and send what players print there until `undo` closes."""
-    out = sys.stderr if style == "json" else sys.stdout
-    redraws = style == "table" and obeys_escapes(out, undo)
-    console = Console(out, redraws, strict, ctrl_c)
+    out = sys.stderr if options.style == "json" else sys.stdout
+    redraws = options.style == "table" and obeys_escapes(out, undo)
+    console = Console(out, redraws, options.strict, ctrl_c)
     undo.enter_context(redirect_stdout(console.tee))
-    if style == "table":  # nothing typed ahead may reach the shell, even as players tidy up
+    if options.style == "table":  # nothing typed ahead may reach the shell, even as players tidy up
         drop_keys = partial(Pacer(console).wait, 0)
         undo.callback(drop_keys)
         atexit.register(drop_keys)
@@ -5051,14 +5185,27 @@ def open_console(style: str, strict: bool, ctrl_c: CtrlC, undo: ExitStack) -> Co
     return console
 
 
-def new_players(kinds: Iterable[str], setup: Setup, undo: ExitStack) -> list[Player]:
-    """Return a player of each kind. A person gets a placeholder, for open_table() to replace."""
+def open_table(options: Options, ctrl_c: CtrlC, undo: ExitStack) -> Session:
+    """Set up the game that the options describe, until `undo` closes."""
+    console = open_console(options, ctrl_c, undo)
+    undo.callback(random.setstate, random.getstate())
+    random.seed(f"{options.seed}/module")  # for the players that use it
     workspaces = Workspaces()
     workspaces.route_exit_functions(undo)
     undo.callback(workspaces.enter, workspaces.host)
-    bots = [Kind.named("auto" if kind == HUMAN else kind) for kind in kinds]
-    files = {kind.path: PlayerFile(kind.path, workspaces) for kind in bots}
-    return [kind.new_player(files[kind.path], setup) for kind in bots]
+    kinds = {text: Kind.named(text) for text in options.seats.values()}
+    files = {kind.path: PlayerFile(kind.path, workspaces) for kind in kinds.values()}
+
+    def new_bot(text: str) -> Player:
+        """Return a new player of the kind that the text names."""
+        return kinds[text].new_player(files[kinds[text].path], options.setup)
+
+    session = Session(options, console, new_bot)
+    undo.callback(let_players_go, session.game)
+    if options.record:
+        workspaces.enter(workspaces.host)  # the file's name is relative to that folder
+        console.start_recording(options.record, options.words)
+    return session
 
 
 def let_players_go(game: Game) -> None:
@@ -5068,55 +5215,6 @@ def let_players_go(game: Game) -> None:
         guest.leave()
     if guests:
         flush_open_files()
-
-
-def open_table(
-    options: Options, rules: Rules, seats: dict[str, str], seed: int, ctrl_c: CtrlC, undo: ExitStack
-) -> Style:
-    """Set up the game that the options describe, until `undo` closes."""
-    is_watched = is_terminal(sys.stdin) and is_terminal(sys.stdout) and not options.auto
-    style_name = options.style or ("table" if is_watched else "plain")
-    console = open_console(style_name, bool(options.strict), ctrl_c, undo)
-    recording = options.record and os.path.abspath(options.record)  # players change the folder
-    cards, order = read_stack(options, rules)
-    undo.callback(random.setstate, random.getstate())
-    random.seed(f"{seed}/module")  # for the players that use it
-    game = Game(
-        new_players(seats.values(), Setup(options.rules, options.decks, options.bet), undo),
-        rules=rules,
-        decks=options.decks,
-        funds=options.funds,
-        bet=options.bet,
-        seed=seed,
-        cards=cards,
-        order=order,
-    )
-    undo.callback(let_players_go, game)
-    for seat, name in zip(game.seats, seats):
-        seat.name = name
-    kinds = dict(zip(game.seats, seats.values()))
-    at_table = style_name == "table"  # there the extras come unless they are turned off
-    summary_from = inf
-    if options.summary:
-        summary_from = 0
-    elif at_table and options.summary is None:
-        summary_from = 2
-    layout = Layout(
-        kinds=kinds,
-        people={seat: Review() for seat in game.seats if kinds[seat] == HUMAN},
-        games=options.auto or options.games or rules.games,
-        automatic=bool(options.auto),
-        show_shoe=bool(options.show_shoe),
-        coach=at_table if options.coach is None else options.coach,
-        summary_from=summary_from,
-    )
-    style = game.observer = STYLES[style_name](game, console, layout)
-    odds = at_table if options.odds is None else options.odds
-    for seat, review in layout.people.items():
-        seat.player = HumanPlayer(style, seat, odds, review if layout.coach else None)
-    if recording:
-        start_recording(options, seed, console, recording)
-    return style
 
 
 QUOTA_FILES = (  # where a container's share of the cores is written, in two versions of Linux
@@ -5140,14 +5238,19 @@ def usable_cores() -> int:
     return cores
 
 
-def compare(options: Options, rules: Rules, seats: dict[str, str], seed: int, ctrl_c: CtrlC) -> int:
+def compare(options: Options, form: type[Report], ctrl_c: CtrlC) -> int:
     """Measure the seats, or do so until Ctrl-C, and print the report. Return the exit status."""
     jobs = options.jobs or usable_cores()
-    setup = Setup(options.rules, options.decks, options.bet)
     tasks = []
-    for kind in dict.fromkeys(seats.values()):  # seats of one kind have the same figures
+    for kind in dict.fromkeys(options.seats.values()):  # seats of one kind have the same figures
         task = Task(
-            Kind.named(kind), setup, rules, seed, options.simulate, options.coach, options.chart
+            Kind.named(kind),
+            options.setup,
+            options.rules,
+            options.seed,
+            games=options.simulate,
+            coach=options.coach,
+            chart=form is ChartReport,
         )
         tasks += in_shares(task, jobs)
     comparison = Comparison(tasks)
@@ -5162,18 +5265,13 @@ def compare(options: Options, rules: Rules, seats: dict[str, str], seed: int, ct
     findings = comparison.run(jobs, goes_on)
     ctrl_c.held = False
     progress.write("")
-    for name, kind in seats.items():
+    for name, kind in options.seats.items():
         if kind in findings.faults:
             to_stderr(f"{name} is out: {findings.faults[kind]}")
         elif kind in findings.overstayed:
             late = f"still running {TIME_LIMIT} seconds after its last game"
             to_stderr(f"{name} was stopped: {kind}: {late}; its figures stand")
-    form: type[Report] = ChartReport
-    if options.simulate:
-        form = SimulationReport
-    elif options.exact:
-        form = ExactReport
-    report = form(seats, findings, task, options.rules or USUAL_RULES)
+    report = form(options.seats, findings, task)
     write = {"json": report.json, "csv": report.csv}.get(options.style, report.text)
     sys.stdout.write(write())
     ctrl_c.check()
@@ -5224,33 +5322,25 @@ def to_stderr(message: str) -> None:
     write_stderr(f"blackjack: {printable(message)}\n")
 
 
-def prepare_run(options: Options, undo: ExitStack) -> tuple[Callable[[], int], int]:
-    """Check the options and set up what they ask for. Return the run, and its seed."""
-    ctrl_c = listen_for_ctrl_c(undo)
-    register_program(undo)
-    rules = RULES[options.rules or USUAL_RULES]
-    terms_of(rules)  # a mistake in a house rule must show now, or a player would be blamed
-    seats = read_seats(options)
-    refuse_ignored(options, rules, has_people=HUMAN in seats.values())
-    is_fixed = options.cards or options.order or options.exact or options.chart
-    seed = choose_seed(options.seed, must_repeat=bool(is_fixed))
-    if is_comparison(options):
-        return partial(compare, options, rules, seats, seed, ctrl_c), seed
-    return partial(play, open_table(options, rules, seats, seed, ctrl_c, undo)), seed
-
-
 def main(argv: Sequence[str] | None = None) -> int:
     """Run with these arguments, or else with those of the process, and return the exit status."""
     if sys.argv == ["-c", AS_ENTRY]:
         serve()
     sys.stdin = sys.stdin or io.StringIO()  # a stream that is closed is None
     sys.stderr = sys.stderr or io.StringIO()
-    seed = 0
+    last_words = ""  # for a run that gets under way
     try:
         with ExitStack() as undo:
             prepare_streams(undo)
-            options = Parser().read(sys.argv[1:] if argv is None else argv)
-            run, seed = prepare_run(options, undo)
+            ctrl_c = listen_for_ctrl_c(undo)
+            register_program(undo)
+            options = read_options(sys.argv[1:] if argv is None else argv)
+            if options.report:
+                run: Callable[[], int] = partial(compare, options, options.report, ctrl_c)
+            else:
+                run = open_table(options, ctrl_c, undo).play
+            if options.is_seed_picked:
+                last_words = f"to repeat this run, add --seed {options.seed}"
             status = run()
     except SystemExit as ending:  # after --help or --version
         status = int(ending.code or 0)
@@ -5264,8 +5354,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows calls a broken pipe EINVAL
             to_stderr(f"cannot write the output: {error.strerror}")
         return 1
-    if seed and options.seed is None:  # the run was set up, and picked its seed at random
-        to_stderr(f"to repeat this run, add --seed {seed}")
+    if last_words:
+        to_stderr(last_words)
     return status
 
 

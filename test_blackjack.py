@@ -3179,7 +3179,9 @@ class TableStyle(unittest.TestCase):
 
     def test_ctrl_c_between_two_payments_lets_the_game_finish(self):
         self.hear_ctrl_c()
-        with mock.patch.object(bj.History, "add", lambda *_: signal.raise_signal(signal.SIGINT)):
+        with mock.patch.object(
+            bj.TableStyle, "settled", lambda *_: signal.raise_signal(signal.SIGINT)
+        ):
             out = self.watch("--seats auto,auto --games 9 --cards K,K,K,7,8,9")[0]
         self.assertRegex(out, r"(?s)19 beats 17.*19 beats 18")
         self.assertNotRegex(out, "You left|game 2")

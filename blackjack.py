@@ -3471,20 +3471,24 @@ def help_report(rules: Rules) -> list[str]:
         facts.append("a two-card 21 wins at once")
     facts.append(f"a tie is a {rules.outcome(20, 20)}")
     if rules.endless:
-        cards = "Cards are the numbers 1 to 11, all equally likely."
+        cards = ['Cards are the numbers 1 to 11, all equally likely. Every total is "hard".']
         counting = []
     else:
-        cards = 'J, Q and K count 10. An ace counts 11 (a "soft" total), or 1 if that busts.'
+        cards = [
+            "J, Q and K count 10. An ace counts 11, or 1 if that would bust the hand.",
+            'A total is "soft" if an ace counts 11 in it, and otherwise it is "hard".',
+        ]
         counting = [
             "count: the unseen cards, and the Hi-Lo count (the true count is per deck left)",
             "Hi-Lo adds 1 for each 2 to 6 that is seen, and takes 1 for each ten or ace.",
         ]
     return [
         AIM,
-        cards,
+        *cards,
         "; ".join(facts).capitalize() + ".",
         "odds, hint: the next card's chances, and the better move (on your turn)",
-        "chart, stats: the basic play for each total, and each seat's record",
+        "chart: the basic play for each total; the columns are the dealer's card",
+        "stats: each seat's record",
         "quit: leave; open bets are returned" if rules.betting else "quit: leave",
         *counting,
     ]
@@ -4232,7 +4236,7 @@ class Picture:
         cards = "cards 1 to 11" if rules.endless else counted(self._game.decks, "deck")
         facts = [paint("Blackjack", "bold"), cards, *house_rules(rules)]
         if not rules.betting:
-            facts.append("no bets")
+            facts.append("1 point a game")
         elif not rules.is_blackjack(BEST_TOTAL):
             facts.insert(2, "no blackjacks")
         number = f" game {self._game.number:,}"
@@ -4311,9 +4315,11 @@ class Picture:
             return "bust"
         if seat.stands or seat.hand.total == BEST_TOTAL:
             return "stands"
-        if seat is self._game.dealer or self._game.can_play([seat]):
-            return ""
-        return paint("out of funds", "dim")
+        if seat is not self._game.dealer:
+            return "" if self._game.can_play([seat]) else paint("out of funds", "dim")
+        if seat.hand and not self._game.turn:  # the game is over, and the dealer had no turn
+            return "no seat left to beat"
+        return ""
 
     def _result(self, seat: Seat) -> str:
         """Say what a seat has won or lost, and why."""
@@ -4405,6 +4411,8 @@ class Pacer:
 class TableCoach(Coach):
     """The coach at the table, who speaks in sentences and gives reasons."""
 
+    UNIT = " points"
+
     def hint(self, seat: Seat) -> list[str]:
         """Say which move is better, and what each is worth."""
         hint = self.game.table.hint(seat.hand)
@@ -4454,6 +4462,7 @@ class TableStyle(Style):
         self._odds: list[str] = []  # what stays there while a move is being asked for
         self._notes: list[str] = []  # what stays there until the next answer
         self._picture: list[str] = []  # what was last drawn above the notes
+        self._explained: set[str] = set()  # the answers that a newcomer has been told of
         self._is_stale = False  # whether a game has ended since then
 
     def game_started(self, shuffled: bool) -> None:
@@ -4473,7 +4482,7 @@ class TableStyle(Style):
             share = self.BOTS_ALONE / (self.options.games or 1)
             self._pacer.patience = min(Pacer.PATIENCE, share)
         elif self.game.number == 1:
-            self.say(AIM, "Type h to hit (take a card), s to stand, help for more, q to leave.")
+            self.say(AIM)
 
     def hands_dealt(self, seats: list[Seat]) -> None:
         """Hear what is said about the opening hands."""
@@ -4563,6 +4572,7 @@ class TableStyle(Style):
 
     def bet_prompt(self, seat: Seat, last_bet: int = 0) -> str:
         """Ask for a bet, and offer the last one again if the seat can afford it."""
+        self._explain_once("a bet")
         choices = f"1 to {seat.funds:,}"
         if self.console.live and 0 < last_bet <= seat.funds:
             choices += f", Enter for {last_bet:,}"
@@ -4570,6 +4580,7 @@ class TableStyle(Style):
 
     def move_prompt(self, seat: Seat) -> str:
         """Ask for a move."""
+        self._explain_once("h to hit (take a card), s to stand")
         return f"{printable(seat.name)}, hit or stand? (h, s, hint, help) >>> "
 
     def again_prompt(self) -> tuple[str, str]:
@@ -4577,6 +4588,12 @@ class TableStyle(Style):
         if self._people_are_broke():
             return "Another game? (y, Enter or n, stats) >>> ", "n"
         return "Another game? (Enter or y, n, stats) >>> ", "y"
+
+    def _explain_once(self, answers: str) -> None:
+        """Tell a newcomer what to type, at the first prompt of each kind."""
+        if answers not in self._explained:
+            self._explained.add(answers)
+            self.say(f"Type {answers}, help for more, q to leave.")
 
     def _people_are_broke(self) -> bool:
         """Say whether there are people, and none of them can play on."""

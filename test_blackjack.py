@@ -3100,6 +3100,25 @@ class TableStyle(unittest.TestCase):
             with self.subTest(cards=cards):
                 self.assertIn(reason, run(f"--style table -a 1 --cards {cards}").out)
 
+    def test_a_dealer_who_draws_nothing_because_no_seat_is_left_says_so(self):
+        for cards, is_said in {"K,2,6,K,K": True, "A,2,K,K": True, "K,2,7,K,5": False}.items():
+            with self.subTest(cards=cards):
+                out = run(f"--style table -a 1 --cards {cards}").out
+                self.assertEqual("12  no seat left to beat" in out, is_said)
+
+    def test_a_newcomer_is_told_once_what_each_prompt_takes(self):
+        pictures = self.watch("--cards K,K,9,8,K,K,9,8", "5\ns\ny\n5\n")[1]
+        told = [re.findall(r"Type (a bet|h to hit)|(your bet|hit or stand)", p) for p in pictures]
+        self.assertEqual(
+            ["".join(found) for picture in told for found in picture],
+            ["a bet", "your bet", "h to hit", "hit or stand", "your bet", "hit or stand"],
+        )
+
+    def test_with_no_bets_the_hint_and_the_coach_speak_of_points(self):
+        out = self.watch("--rules simple --cards 10,7,6,10", "hint\ns\n")[0]
+        self.assertRegex(out, r"(?s)1 point a game.*that loses 0\.39 points, and")
+        self.assertRegex(self.watch("--rules simple --cards 2,7,2", "s\n")[0], r"by \S+ points on")
+
     def test_wins_are_green_and_losses_red(self):
         out = self.watch("--seats auto,auto --games 1 --cards K,K,K,Q,8,9", NO_COLOR="")[0]
         self.assertRegex(out, r"(?s)\[32mwins \$10.*\[31mloses \$10")
@@ -3353,6 +3372,10 @@ class SimpleGames(unittest.TestCase):
         )
         self.assertNotIn("wins at once", run("--rules totals", "help").out)
         self.assertRegex(run("--seed 1", "help").out, r"(?s)wins at once.*open bets.*Hi-Lo")
+
+    def test_the_help_says_what_hard_means_and_what_the_charts_columns_are(self):
+        out = run("--seed 1", "help").out
+        self.assertRegex(out, r'(?s)otherwise it is "hard".*columns are the dealer')
 
 
 # ==== Command line ================================================================================

@@ -1444,7 +1444,7 @@ class Solver:
         self._ends = [
             end for end, pays in self._pays.items() if end <= BEST_TOTAL or pays != self._bust_pays
         ]
-        self._best_pay = max(gain for _, _, gain in terms.pays)
+        self._best_pay = max(terms.bust, *[gain for _, _, gain in terms.pays])
         # The totals that do no better than any other, wherever the dealer ends.
         self._worst_totals = set(range(BEST_TOTAL))
         for gains in self._pays.values():

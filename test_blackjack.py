@@ -254,7 +254,9 @@ class HouseRules(unittest.TestCase):
 
     def test_the_solvers_shortcuts_hold_when_the_lower_total_wins_or_a_payout_is_large(self):
         for rules, cards, up in itertools.product(
-            [LowerWins(), Pays("win", 20), Pays("draw", 20)], ["2 3", "A 2", "9 4", "K 7"], "7K"
+            [LowerWins(), Pays("win", 20), Pays("draw", 20), Pays("bust", 3)],
+            ["2 3", "A 2", "9 4", "K 7"],
+            "7K",
         ):
             with self.subTest(rules=vars(rules), cards=cards, up=up):
                 assert_hint_is_right(self, cards, up, rules, Random(2), unseen=17)
@@ -818,7 +820,7 @@ def recursion(mine, up, unseen, rules):
     @functools.cache
     def best(cards, shoe):
         if total(cards) >= 21:
-            return stand(21, (up,), shoe) if total(cards) == 21 else -1
+            return stand(21, (up,), shoe) if total(cards) == 21 else rules.payout("bust")
         return max(mean(best, cards, shoe), stand(total(cards), (up,), shoe))
 
     return mean(best, mine, unseen), stand(total(mine), (up,), unseen)

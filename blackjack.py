@@ -71,7 +71,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
 from copy import copy, deepcopy
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from inspect import currentframe, isabstract, signature
 from itertools import accumulate, compress, groupby, product
 from math import ceil, dist, floor, fsum, inf, isfinite, perm, prod, sqrt
@@ -159,7 +159,7 @@ class Hand:
     def __init__(self, cards: Cards = ()) -> None:
         """Hold the cards and add them up. An ace counts 11 unless that busts the hand."""
         if isinstance(cards, str):
-            cards = read_cards(cards, decks=len(cards))  # plenty, so that no card runs out
+            cards = read_cards(cards)
         total = 0
         high_aces = 0
         try:
@@ -1112,9 +1112,9 @@ def card_numbers(cards: Cards, decks: int) -> list[int]:
     return numbers
 
 
-def read_cards(text: str, decks: int) -> list[Card]:
-    """Return the cards that the text lists, as they would come out of so many decks."""
-    return [DECK[number % len(DECK)] for number in card_numbers(text, decks)]
+def read_cards(text: str) -> list[Card]:
+    """Return the cards that the text lists, as they would come out of plenty of decks."""
+    return [DECK[number % len(DECK)] for number in card_numbers(text, decks=len(text))]
 
 
 def read_number_cards(cards: Cards) -> list[Card]:
@@ -1185,21 +1185,15 @@ def dealt(
     held = words_of(hand)
     if not held or len(words_of(str(up))) != 1:
         raise BlackjackError("give a hand and one up card: dealt('10 6', up='7')")
-    listed = " ".join([*held, str(up), *words_of(seen)])
-    if rules.endless:
-        cards = read_number_cards(listed)
-        unseen = count_ranks(NUMBER_CARDS)
-    else:
-        cards = read_cards(listed, decks)
-        unseen = count_ranks(DECK * decks)
-        for card in cards:
-            unseen[card.rank] -= 1
-        seen_before = cards[len(held) + 1 :]
-        points_left = decks * sum(map(points_of, DECK)) - sum(map(points_of, seen_before))
-        if points_left < rules.most_points(1):
-            raise BlackjackError("too many cards have been seen to finish a game: add decks")
-    hand = Hand(cards[: len(held)])
-    table = Table(Position(rules, cards[len(held)], (hand,), Counts.of(unseen)))
+    seen_before = words_of(seen)
+    listed = " ".join([*held, str(up), *seen_before])
+    shoe = EndlessShoe("", listed) if rules.endless else Shoe(decks, cards=listed)
+    hand = Hand([shoe.draw() for _ in held])
+    up_card = shoe.draw()
+    points_seen = sum(points_of(shoe.draw()) for _ in seen_before)
+    if not rules.endless and decks * sum(map(points_of, DECK)) - points_seen < rules.most_points(1):
+        raise BlackjackError("too many cards have been seen to finish a game: add decks")
+    table = Table(Position(rules, up_card, (hand,), Counts.of(shoe.unseen())))
     if player is not None:
         check_player(player)
         player.sit_down(table, Chance(str(SEED.default)))
@@ -1212,9 +1206,9 @@ def dealt(
 
 Score = tuple[int, bool]  # all that the rules ask of a hand: its total, and whether that is soft
 Bounds = tuple[float, float]  # the least and the most that something can be worth
+Gains = tuple[float, ...]  # what a seat gains by standing, for each of its totals from 0 to 21
 ROUNDING = 1e-12  # returns that differ by less than this are equal
 DIGITS = 13  # answers are rounded to so many, as the last bits depend on what was asked before
-HAS_MOVE = "that takes two cards or more, under 21"  # why a hand has none
 
 
 class Odds(NamedTuple):
@@ -1241,10 +1235,9 @@ class Terms(NamedTuple):
     deck: Counts  # what one deck holds
     endless: bool  # whether drawn cards come back
     dealer_draws: frozenset[Score]  # the scores on which the dealer takes a card
-    pays: frozenset[tuple[int, int, float]]  # a seat's total, the dealer's, and what that gains
+    pays: tuple[tuple[int, Gains], ...]  # each total that the dealer can end on, and what it pays
     bust: float  # what a bust gains
-    blackjacks: frozenset[int]  # the two-card totals that win at once
-    blackjack: float  # what they gain
+    blackjack: float  # what a blackjack gains
 
 
 def terms_of(rules: Rules) -> Terms:
@@ -1253,38 +1246,34 @@ def terms_of(rules: Rules) -> Terms:
     by_value = {card.value: card for card in deck}
     cards = tuple(by_value[value] for value in sorted(by_value))
     after = next_scores(cards)
-    bust = checked_payout(rules, BUST)
+    payout = cache(partial(checked_payout, rules))
     draws = {score for score in after if consult(rules, "dealer_hits", *score)}
-    two_cards = {score for first in after[0, False].values() for score in after[first].values()}
-    reached = two_cards.union(*[after[score].values() for score in draws])  # by the dealer
-    ends = {total for total, _ in reached - draws}  # the totals on which the dealer stops
-    outcomes = {
-        (total, end): consult(rules, "outcome", total, end)
-        for total, end in product(range(2 * min(by_value), BEST_TOTAL + 1), ends)
+    reached = {
+        new for score in [*after[0, False].values(), *draws] for new in after[score].values()
     }
-    gains = {outcome: checked_payout(rules, outcome) for outcome in set(outcomes.values())}
-    blackjacks = {total for total, _ in two_cards if consult(rules, "is_blackjack", total)}
+    ends = {total for total, _ in reached - draws}  # the totals on which the dealer stops
+    totals = [max(total, 2 * min(by_value)) for total in range(BEST_TOTAL + 1)]  # all real ones
+    consult(rules, "is_blackjack", BEST_TOTAL)
     return Terms(
         cards=cards,
         deck=Counts.of(count_ranks(deck)),
         endless=rules.endless,
         dealer_draws=frozenset(draws),
-        pays=frozenset((*totals, gains[outcome]) for totals, outcome in outcomes.items()),
-        bust=bust,
-        blackjacks=frozenset(blackjacks),
-        blackjack=checked_payout(rules, BLACKJACK) if blackjacks else 0,
+        bust=payout(BUST),
+        blackjack=payout(BLACKJACK),
+        pays=tuple(
+            (end, tuple(payout(consult(rules, "outcome", total, end)) for total in totals))
+            for end in sorted(ends)
+        ),
     )
 
 
 def checked_payout(rules: Rules, outcome: object) -> float:
     """Return what an outcome gains. Refuse an amount that a played game could not pay."""
-    try:
-        gain = consult(rules, "payout", outcome)
-    except BlackjackError as error:
-        if outcome in PAYOUTS:
-            raise
+    if outcome not in PAYOUTS and type(rules).payout is Rules.payout:
         cause = f"outcome returned {outcome!r:.30}: return WIN, DRAW or LOSS"
-        raise rule_fault(rules, "outcome", cause) from error
+        raise rule_fault(rules, "outcome", cause)
+    gain = consult(rules, "payout", outcome)
     if not isinstance(gain, SupportsFloat) or not isfinite(gain):
         cause = f"payout gave no number for {outcome!r}"
     elif rules.betting and float(gain) < -1:
@@ -1435,20 +1424,14 @@ class Solver:
         self.terms = terms
         self.values = [card.value for card in terms.cards]  # lowest first
         self.after = next_scores(terms.cards)  # what each value makes of each score
-        # What standing gains, by the dealer's final total and then by the seat's.
-        self._pays: dict[int, dict[int, float]] = defaultdict(dict)
-        for total, end, gain in sorted(terms.pays):
-            self._pays[end][total] = gain
-        self._bust_pays = self._pays[max(self._pays)]  # what the dealer's highest total pays
-        # The dealer's totals, but for the busts that pay just as that one does.
-        self._ends = [
-            end for end, pays in self._pays.items() if end <= BEST_TOTAL or pays != self._bust_pays
-        ]
-        self._best_pay = max(terms.bust, *[gain for _, _, gain in terms.pays])
-        # The totals that do no better than any other, wherever the dealer ends.
-        self._worst_totals = set(range(BEST_TOTAL))
-        for gains in self._pays.values():
-            self._worst_totals &= {total for total in gains if gains[total] == min(gains.values())}
+        self._pays = dict(terms.pays)  # what standing gains, by the dealer's final total
+        _, self._bust_pays = terms.pays[-1]  # what it gains against the highest of those
+        self._best_pay = max(terms.bust, *map(max, self._pays.values()))
+        self._worst_totals = {  # those that do no better than any other, wherever the dealer ends
+            total
+            for total in range(BEST_TOTAL)
+            if all(gains[total] == min(gains) for gains in self._pays.values())
+        }
 
     @staticmethod
     def of(rules: Rules) -> "Solver":
@@ -1471,7 +1454,7 @@ class Solver:
 
     def dealer_busts(self, up: int, unseen: Counts) -> float:
         """Return the chance that the dealer busts."""
-        standing = {end: 1.0 for end in self._ends if end <= BEST_TOTAL}
+        standing = {end: 1.0 for end in self._pays if end <= BEST_TOTAL}
         return round(1 - self.dealer(up).expected(standing, unseen), DIGITS)
 
     def hint(self, hand: Hand, up: int, unseen: Counts) -> Hint:
@@ -1488,8 +1471,8 @@ class Solver:
     @lru_cache(maxsize=1024)
     def basic_hits(self, total: int, soft: bool, up: int) -> bool:
         """Say whether hitting would be as good as standing if the shoe were endless."""
-        if not 2 * min(self.values) <= total < BEST_TOTAL:
-            raise BlackjackError(f"{total} has no move: {HAS_MOVE}")
+        if total >= BEST_TOTAL:
+            raise BlackjackError(f"{total} has no move: a player is asked only under 21")
         endless = shared_solver(self.terms._replace(endless=True))
         return endless._hits((total, soft), up, self.terms.deck)
 
@@ -1497,19 +1480,14 @@ class Solver:
         """Return the cards that are unseen once one has been drawn."""
         return unseen if self.terms.endless else unseen.without(value)
 
-    def draws(self, unseen: Counts) -> list[tuple[float, int, Counts]]:
-        """List each value that can be drawn: its chance, the value, and the cards then unseen."""
-        size = sum(unseen)
-        return [
-            (unseen[value] / size, value, self.left(unseen, value))
-            for value in self.values
-            if unseen[value]
-        ]
-
     @lru_cache(maxsize=64)
     def dealer(self, up: int) -> DealerWays:
-        """List the dealer's final hands from an up card."""
-        final: dict[int, Counter[Drawn]] = {end: Counter() for end in self._ends}
+        """List the dealer's final hands from an up card, but for the busts that all pay alike."""
+        final: dict[int, Counter[Drawn]] = {
+            end: Counter()
+            for end, gains in self._pays.items()
+            if end <= BEST_TOTAL or gains != self._bust_pays
+        }
         # The orders of the hands that draw again, by their cards and their score.
         drawing = {(NO_COUNTS, self.after[0, False][up]): 1}
         while drawing:
@@ -1534,8 +1512,10 @@ class Solver:
     @lru_cache(maxsize=256)
     def _differences(self, total: int) -> dict[int, float]:
         """Find the dealer's totals that do not pay a seat what a bust does, and by how much."""
-        gains = {end: self._pays[end][total] - self._bust_pays[total] for end in self._ends}
-        return {end: gain for end, gain in gains.items() if gain}
+        usual = self._bust_pays[total]
+        return {
+            end: gains[total] - usual for end, gains in self._pays.items() if gains[total] != usual
+        }
 
     @lru_cache(maxsize=8192)
     def _hits(self, score: Score, up: int, unseen: Counts) -> bool:
@@ -1605,7 +1585,7 @@ class Solver:
     def _score_of(hand: Hand) -> Score:
         """Return the score of a hand that has a move to make."""
         if len(hand) < 2 or hand.total >= BEST_TOTAL:
-            raise BlackjackError(f"{hand} has no move: {HAS_MOVE}")
+            raise BlackjackError(f"{hand} has no move: that takes two cards or more, under 21")
         return hand.total, hand.soft
 
 
@@ -1737,22 +1717,16 @@ class DuplicateShoe(CardSource):
     """
 
     def __init__(self, seed: str, decks: int, reserve: int) -> None:
-        """Start with no cards left, so that the first game shuffles."""
+        """Shuffle the cards."""
         self.packet: list[Card] = []  # what is left of this game's cards, the next one last
         self._seed = seed
         self._reserve = reserve
         self._cards = DECK * decks  # all of them, in their first order
         self._random = Random(seed)  # decides the shuffles
         self._shuffles = 0  # how many there have been
-        self._pile = list(self._cards)  # the cards as last shuffled, the first packet last
-        self._left = 0  # how many of them are not yet in a packet
-        packets = (len(self._cards) - reserve) // PACKET + 1  # between two shuffles
-        self._bottom = len(self._cards) - packets * PACKET  # how many cards lie under them
-        self._borrowed: set[int] = set()  # the places of those that have been used
-        # Few players count, so the ranks are brought up to date only when they are asked for.
+        self._bottom = reserve - PACKET + (len(self._cards) - reserve) % PACKET  # under the packets
         self._full = count_ranks(self._cards)
-        self._ranks = self._full  # how many of each rank were left, when last counted
-        self._counted = 0  # what _left was then
+        self._shuffle()
 
     def shuffle_if_low(self) -> bool:
         """Shuffle if fewer than the reserve are left, and take the next game's packet."""
@@ -1765,12 +1739,14 @@ class DuplicateShoe(CardSource):
 
     def _shuffle(self) -> None:
         """Shuffle as far down as the packets can reach."""
-        self._pile = list(self._cards)
+        self._pile = list(self._cards)  # the cards as last shuffled, the first packet last
         shuffle(self._pile, self._random, down_to=max(0, self._reserve - PACKET - 1))
         self._shuffles += 1
-        self._left = self._counted = len(self._pile)
-        self._ranks = self._full.copy()
-        self._borrowed.clear()
+        self._left = len(self._pile)  # how many of them are not yet in a packet
+        self._borrowed: set[int] = set()  # the places of those that have been borrowed
+        # Few players count, so the ranks are brought up to date only when they are asked for.
+        self._ranks = self._full.copy()  # how many of each rank were left, when last counted
+        self._counted = self._left  # what _left was then
 
     def draw(self) -> Card:
         """Take the packet's next card, or borrow one."""
@@ -2099,29 +2075,27 @@ class Interview:
 
     def expected_return(self, report: Callable[[float], None] = ignore) -> float:
         """Return what a bet of 1 gains over every way that the cards can fall."""
-        up_cards = self._solver.draws(self._shoe)
-        gains = []
-        for chance, up, unseen in up_cards:
+        gain = 0.0
+        for done, up in enumerate(self._solver.values):
+            report(done / len(self._solver.values))
+            unseen = self._solver.left(self._shoe, up)
             self._position.up_card = self._face(up, unseen)
             self._known.clear()
-            gains.append(chance * self._gain((), (0, False), up, unseen))
-            report(len(gains) / len(up_cards))
-        return round(fsum(gains), DIGITS)
+            gain += self._shoe[up] * self._gain((), (0, False), up, unseen)
+        return round(gain / sum(self._shoe), DIGITS)
 
     def chart(self) -> Chart:
         """Return the commoner play for each two-card total. A tie is a hit."""
         solver = self._solver
         votes: dict[tuple[bool, int], Counter[int]] = defaultdict(Counter)
-        for _, up, unseen in solver.draws(self._shoe):
-            for _, first, left in solver.draws(unseen):
-                for _, second, _ in solver.draws(left):
-                    total, soft = solver.after[solver.after[0, False][first]][second]
-                    if total < BEST_TOTAL:
-                        side = 1 if self.hits([up, first, second]) else -1
-                        ways = unseen[first] * left[second]  # a whole number, so a tie is exact
-                        votes[soft, total][up] += side * ways
+        for up, first, second in product(solver.values, repeat=3):
+            unseen = solver.left(self._shoe, up)
+            ways = unseen[first] * solver.left(unseen, first)[second]  # whole, so a tie is exact
+            total, soft = solver.after[solver.after[0, False][first]][second]
+            if ways and total < BEST_TOTAL:
+                votes[soft, total][up] += ways if self.hits([up, first, second]) else -ways
         return {
-            kind_of_hand(*score): "".join("H" if row[up] >= 0 else "S" for up in sorted(row))
+            kind_of_hand(*score): "".join("H" if row[up] >= 0 else "S" for up in solver.values)
             for score, row in sorted(votes.items())
         }
 
@@ -2132,7 +2106,7 @@ class Interview:
         """
         solver = self._solver
         total = score[0]
-        if len(cards) == 2 and total in solver.terms.blackjacks:
+        if len(cards) == 2 and self._position.rules.is_blackjack(total):
             return solver.terms.blackjack
         key = (score, len(cards), unseen)
         if key in self._known:

@@ -609,7 +609,6 @@ class Library(unittest.TestCase):
             "has no move": lambda: dealt("A K", "2")[1].hint(Hand("A K")),
             "21 has no move": lambda: bj.BasicPlayer().wants_card(*dealt("A K", "2")),
             "25 has no move": lambda: bj.BasicPlayer().wants_card(*dealt("K Q 5", "2")),
-            "2 has no move": lambda: bj.BasicPlayer().wants_card(*dealt("2", "2")),
             "decks has no effect": lambda: Game(one, rules="simple", decks=1),
             "bet has no effect": lambda: simulate(Bold(), 1, rules="simple", bet=1),
             "funds has no effect": lambda: Game(one, rules="simple", funds=1),

@@ -71,7 +71,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
 from copy import copy, deepcopy
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial, reduce
 from inspect import currentframe, isabstract, signature
 from itertools import accumulate, compress, groupby, product
 from math import ceil, dist, floor, fsum, inf, isfinite, perm, prod, sqrt
@@ -81,12 +81,14 @@ from types import BuiltinFunctionType, ModuleType
 from typing import (
     IO,
     TYPE_CHECKING,
+    Generic,
     NamedTuple,
     NoReturn,
     SupportsFloat,
     SupportsIndex,
     TextIO,
     TypeVar,
+    cast,
 )
 
 if TYPE_CHECKING:
@@ -1815,14 +1817,15 @@ class Result:
         self.stakes[batch] += sum(bets)
         self.squares += sum([bet * bet for bet in bets])
 
-    def add(self, other: "Result") -> None:
-        """Take in other games of the same run, which must have no review."""
+    def add(self, other: "Result") -> "Result":
+        """Take in other games of the same run, which must have no review, and return the whole."""
         self.wins += other.wins
         self.draws += other.draws
         self.losses += other.losses
         self.gains.update(other.gains)
         self.stakes.update(other.stakes)
         self.squares += other.squares
+        return self
 
     @property
     def games(self) -> int:
@@ -1837,7 +1840,7 @@ class Result:
     @property
     def margin(self) -> float:
         """How far the true return may lie from that one, 95 times in 100."""
-        return Estimate(self, self.stakes).margin()
+        return Estimate(self, self.stakes).margin
 
     def __repr__(self) -> str:
         """Show the main figures."""
@@ -1861,10 +1864,7 @@ class Estimate:
         self._pulls = tuple(
             (result.gains[batch] - self.rate * result.stakes[batch]) / staked for batch in batches
         )
-
-    def margin(self) -> float:
-        """Return the margin of the return."""
-        return self._margin(self._pulls, self._games)
+        self.margin = self._margin(self._pulls, self._games)
 
     def margin_from(self, other: "Estimate") -> float:
         """Return the margin of the difference between two returns."""
@@ -1888,6 +1888,11 @@ class Estimate:
         # A few large pulls are a small sample, however many games there were.
         sample = fsum(squares) ** 2 / fsum([square * square for square in squares])
         return min(2.0, quantile(sample) * sqrt(fsum(squares)))  # no two returns are further apart
+
+
+def unbeaten(estimates: set[Estimate]) -> set[Estimate]:
+    """Return those of the estimates that no other is surely ahead of."""
+    return {each for each in estimates if not any(rival.beats(each) for rival in estimates)}
 
 
 def ignore(*news: object) -> None:
@@ -2241,7 +2246,37 @@ def exact_return(
 
 # ==== Players' files ==============================================================================
 #
-# Part three begins here.
+# Part three begins here. All of it works from one Options, which the command line fills in.
+
+
+class Options(NamedTuple):
+    """What a run is to do, with everything checked and every default worked out."""
+
+    seats: dict[str, str]  # the kind of each seat, by its name
+    mode: str  # "simulate", "exact" or "chart" for a comparison, and empty for a played game
+    rules: Rules
+    rules_name: str
+    decks: int | None  # None means the usual one, or none at all, as the rules have it
+    bet: int | None  # everyone's bet, if it is fixed
+    keywords: str  # those that give dealt() the same rules and decks, for a fault's message
+    seed: int
+    is_seed_picked: bool  # whether it was left to chance
+    games: int | None  # how many to play or simulate; None asks after each
+    style: str  # the name of the style
+    coach: bool  # whether moves are judged
+    jobs: int | None  # how many cores a comparison uses; None means all
+    # The rest are only for a played game.
+    funds: int | None  # None means the usual ones
+    cards: str | None  # the cards to put on top of the shoe
+    order: list[int]  # or their numbers
+    automatic: bool  # whether it is a run of -a
+    show_shoe: bool  # whether to list the order after every shuffle
+    odds: bool  # whether a person is told the odds before each move
+    summary_from: float  # how many games a run must have, to end with a summary
+    strict: bool  # whether a wrong or unread answer ends the run
+    record: str | None  # the file in which to save the run
+    words: list[str]  # the options that would repeat it
+
 
 SIGNATURES = {  # what a student may define, and how
     "wants_card": "write wants_card(self, hand, table)",
@@ -2460,34 +2495,17 @@ class PlayerFile:
         return module
 
 
-class Setup(NamedTuple):
-    """The options that describe a player's games. Each is None if it was not given."""
-
-    rules: str | None
-    decks: int | None
-    bet: int | None
-
-    def call_of_dealt(self, hand: Hand, up_card: Card) -> str:
-        """Write the call that sets up a position from these games."""
-        arguments = [f"'{' '.join(map(repr, hand))}'", f"up='{up_card}'"]
-        if self.decks:
-            arguments.append(f"decks={self.decks}")
-        if self.rules:
-            arguments.append(f"rules={self.rules!r}")
-        return f"dealt({', '.join(arguments)})"
-
-
 class Guest(Player):
     """Stands in for a student's player: calls it in its own folder, and places any blame."""
 
-    def __init__(self, file: PlayerFile, player_class: type[Player], setup: Setup) -> None:
+    def __init__(self, file: PlayerFile, player_class: type[Player], options: Options) -> None:
         """Check the player's class. The player itself is made when it sits down."""
         for written, meant in {"wantsCard": "wants_card", "afterGame": "after_game"}.items():
             if written in vars(player_class) and meant not in vars(player_class):
                 raise BlackjackError(f"{file.path}: {written} is never called: {SIGNATURES[meant]}")
         self._file = file
         self._class = player_class
-        self._setup = setup
+        self._options = options
         self._game = 1  # the number of the game that it is in
         self._seed = ""  # where its chance comes from, once it is seated
         self._chatter = Random()  # the chance for its remarks
@@ -2509,7 +2527,7 @@ class Guest(Player):
 
     def bet(self, funds: int) -> int:
         """Pass on the player's bet. Where the bet is fixed, any answer will do."""
-        if self._setup.bet:
+        if self._options.bet:
             self._file.calls -= 1  # a seed's remarks go by the calls whose answers count
             return self._call("bet", NO_CARDS, lambda: self._player.bet(funds))
         return self._call("bet", NO_CARDS, lambda: legal_bet(self._player.bet(funds), funds))
@@ -2558,7 +2576,8 @@ class Guest(Player):
 
         when = f" (in game {self._game})"
         if hand:
-            call = self._setup.call_of_dealt(hand, self.table.up_card)
+            cards = " ".join(map(repr, hand))
+            call = f"dealt('{cards}', up='{self.table.up_card}'{self._options.keywords})"
             when = f" (in game {self._game}, on {call})"
         never_began = len(extract_tb(error.__traceback__)) == 2  # only _call() and its lambda ran
         if never_began and isinstance(error, TypeError):
@@ -2585,11 +2604,11 @@ class Kind(NamedTuple):
         """Return its class."""
         return self.listed or file.player_class(self.class_name)
 
-    def new_player(self, file: PlayerFile, setup: Setup) -> Player:
+    def new_player(self, file: PlayerFile, options: Options) -> Player:
         """Return a new player. Any but the forgetful bots may be a student's work."""
         if self.text in FORGETFUL:
             return self.player_class(file)()
-        return Guest(file, self.player_class(file), setup)
+        return Guest(file, self.player_class(file), options)
 
 
 def split_class(text: str) -> tuple[str, str]:
@@ -2614,18 +2633,14 @@ class Task(NamedTuple):
     """What one process is to find out."""
 
     kind: Kind  # who is measured
-    setup: Setup  # the options of its games
-    rules: Rules  # the rules that those name
-    seed: int
-    games: int | None  # how many to simulate; with none, the figure is exact
-    coach: bool  # whether the simulated games are to be reviewed
-    chart: bool  # whether to find a chart, and not a return
-    share: int = 0  # which share of the work this process plays
-    shares: int = 1  # how many shares there are
+    options: Options
+    share: int  # which share of the work this process plays
+    shares: int  # how many shares there are
 
     def simulation(self, player: Player, coach: bool) -> Simulation:
         """Seat a player for this task's games."""
-        return Simulation(player, self.rules, self.setup.decks, self.setup.bet, self.seed, coach)
+        options = self.options
+        return Simulation(player, options.rules, options.decks, options.bet, options.seed, coach)
 
 
 @dataclass
@@ -2741,22 +2756,25 @@ def serve() -> NoReturn:
 
 def carry_out(task: Task, link: Link) -> Finding:
     """Load a player, and measure it."""
-    random.seed(f"{task.seed}/player/module")
-    kind = task.kind
+    kind, options, share, shares = task
+    random.seed(f"{options.seed}/player/module")
     file = PlayerFile(kind.path, Workspaces(), link.pulse)
-    new_player = partial(kind.new_player, file, task.setup)
-    if task.games:
+    new_player = partial(kind.new_player, file, options)
+    if options.mode == "simulate":
         simulation = task.simulation(new_player(), coach=False)  # the main process does any review
-        if task.coach:
+        if options.coach:
             simulation.played = link.news.played
-        return simulation.run(task.games, task.share, task.shares, link.report)
-    ask = Interview.chart if task.chart else partial(Interview.expected_return, report=link.report)
-    decks = task.setup.decks
+        return simulation.run(GAMES.read(options.games), share, shares, link.report)
+    ask: Callable[[Interview], Finding] = Interview.chart
+    if options.mode == "exact":
+        ask = partial(Interview.expected_return, report=link.report)
     if kind.text in FORGETFUL:
-        return ask(Interview(new_player(), task.rules, DECKS.read(decks)))
+        return ask(Interview(new_player(), options.rules, DECKS.read(options.decks)))
     try:
         require_cards_only(kind.player_class(file))
-        with checked_interview(new_player(), new_player(), task.rules, decks) as interview:
+        with checked_interview(
+            new_player(), new_player(), options.rules, options.decks
+        ) as interview:
             finding = ask(interview)
         refuse_chance(random)  # which it may have used as it was imported
     except NotCardsOnly as error:
@@ -2886,7 +2904,7 @@ class Entry:
     def to_do(self) -> float:
         """Return what part of the task is still to be played or judged."""
         to_play = 0 if self.news.is_last else 1 - self.news.done
-        return to_play + self.unjudged() / (self.task.games or 1)
+        return to_play + self.unjudged() / (self.task.options.games or 1)
 
 
 def start_process(task: Task, prints: IO[str]) -> "subprocess.Popen[bytes]":
@@ -2970,23 +2988,29 @@ class Comparison:
     MOST_ALIVE = 32  # how many entries take turns; any others wait to begin
     STEP = 20  # how many games of one entry are judged before the same games of the next
 
-    def __init__(self, tasks: list[Task]) -> None:
-        """Make an entry for each task."""
-        self.entries = [Entry(task) for task in tasks]
+    def __init__(self, options: Options, jobs: int) -> None:
+        """Make an entry for each kind of seat, or for each share of one. They get so many cores."""
+        self._jobs = jobs
+        brief = options._replace(seats={}, words=[])  # a process need not hear of a whole class
+        self.entries = [
+            Entry(task)
+            for kind in dict.fromkeys(options.seats.values())  # one kind has one set of figures
+            for task in tasks_for(Kind.named(kind), brief, jobs)
+        ]
         self._replays = {  # where the games of each entry are judged
             entry: entry.task.simulation(Replay(entry.played), coach=True)
             for entry in self.entries
-            if entry.task.coach
+            if options.coach
         }
 
-    def run(self, jobs: int, goes_on: Callable[[], bool]) -> "Findings":
-        """Carry out the tasks on so many cores, or as much of them as is done while it goes on."""
+    def run(self, goes_on: Callable[[], bool]) -> None:
+        """Carry out the tasks, or as much of them as is done while the run goes on."""
         from concurrent.futures import ThreadPoolExecutor, wait
 
-        alive = max(jobs, self.MOST_ALIVE)
+        alive = max(self._jobs, self.MOST_ALIVE)
         if sys.platform != "win32" and os.sysconf("SC_OPEN_MAX") > 0:
             alive = min(alive, os.sysconf("SC_OPEN_MAX") // 8)  # each needs a few open files
-        with ThreadPoolExecutor(jobs) as cores, ThreadPoolExecutor(alive) as threads:
+        with ThreadPoolExecutor(self._jobs) as cores, ThreadPoolExecutor(alive) as threads:
             runs = {threads.submit(entry.run, cores) for entry in self.entries}
             try:
                 while goes_on():
@@ -3004,7 +3028,6 @@ class Comparison:
                     runs = wait(runs, timeout=TURN / 10).not_done
         for entry, replay in self._replays.items():  # so that all figures are of the same games
             entry.news.finding = replay.result if replay.game.number else None
-        return Findings(self.entries)
 
     def _judge(self, waiting: list[Entry]) -> None:
         """Review a few games of those that are furthest behind.
@@ -3019,39 +3042,12 @@ class Comparison:
                 replay.play_stretch(end)
 
 
-class Findings:
-    """What a comparison has found, for each kind of player."""
-
-    def __init__(self, entries: list[Entry]) -> None:
-        """Gather the entries' last news, and add up their shares."""
-        self.results: dict[str, Result] = {}  # from --simulate
-        self.returns: dict[str, float] = {}  # from --exact
-        self.charts: dict[str, Chart] = {}  # from --chart
-        self.faults: dict[str, str] = {}  # why each of the others is out
-        self.overstayed = {entry.task.kind.text for entry in entries if entry.overstayed}
-        for entry in entries:
-            kind = entry.task.kind.text
-            finding = entry.news.finding
-            if entry.news.fault:
-                self.faults[kind] = entry.news.fault
-            elif isinstance(finding, float):
-                self.returns[kind] = finding
-            elif isinstance(finding, dict):
-                self.charts[kind] = finding
-            elif finding and kind in self.results:
-                self.results[kind].add(finding)
-            elif finding:
-                self.results[kind] = finding
-            elif kind not in self.results:  # only a simulation has a figure when cut short
-                self.faults[kind] = f"{kind}: interrupted"
-
-
-def in_shares(task: Task, jobs: int) -> list[Task]:
-    """Split a long simulation of a forgetful bot into a share for each job, but not a review."""
-    if task.kind.text not in FORGETFUL or task.coach or not task.games:
-        return [task]
-    shares = min(jobs, ceil(task.games / block_size(DECKS.read(task.setup.decks))))
-    return [task._replace(share=share, shares=shares) for share in range(shares)]
+def tasks_for(kind: Kind, options: Options, jobs: int) -> list[Task]:
+    """Make one task or, for a long simulation of a forgetful bot, a share of one for each job."""
+    shares = 1
+    if kind.text in FORGETFUL and options.games and not options.coach:
+        shares = min(jobs, ceil(options.games / block_size(DECKS.read(options.decks))))
+    return [Task(kind, options, share, shares) for share in range(shares)]
 
 
 # ==== Terminal: reading ===========================================================================
@@ -3529,7 +3525,7 @@ class History:
 
     def __init__(self) -> None:
         """Start with no games."""
-        self._counts = dict.fromkeys(self.COUNTS, 0)
+        self._counts = Counter(dict.fromkeys(self.COUNTS, 0))
         self._last_game = 0  # the number of the last game that was noted
         self._net = 0  # the gain so far
         self._samples = [0]  # the gain after every _stride games
@@ -3540,15 +3536,16 @@ class History:
         if not seat.outcome or game == self._last_game:
             return
         self._last_game = game
-        counts = self._counts
-        counts["games"] += 1
-        counts["wins"] += seat.gain > 0
-        counts["draws"] += seat.gain == 0
-        counts["losses"] += seat.gain < 0
-        counts["blackjacks"] += seat.outcome == BLACKJACK
-        counts["busts"] += seat.outcome == BUST
+        self._counts.update(
+            games=1,
+            wins=seat.gain > 0,
+            draws=seat.gain == 0,
+            losses=seat.gain < 0,
+            blackjacks=seat.outcome == BLACKJACK,
+            busts=seat.outcome == BUST,
+        )
         self._net += seat.gain
-        if counts["games"] % self._stride == 0:
+        if self._counts["games"] % self._stride == 0:
             self._samples.append(self._net)
             if len(self._samples) > self.SAMPLES:
                 self._samples = self._samples[::2]
@@ -3570,24 +3567,34 @@ class History:
 Fields = dict[str, object]  # what JSON or CSV says of one thing, by the names that they give it
 
 
-class Report(ABC):
+class Report(ABC, Generic[Item]):
     """What a comparison has found: one row for each seat, written as text, JSON or CSV."""
 
     COLUMNS: tuple[str, ...] = ()  # the names of a seat's figures
 
-    def __init__(self, seats: dict[str, str], findings: Findings, task: Task) -> None:
-        """Take the kind of each seat by its name, what was found, and any one of the tasks."""
-        self._seats = seats
-        self._findings = findings
-        self._task = task
-        self._ranked = {name: kind for name, kind in seats.items() if kind not in findings.faults}
-        self._setting = f"{task.setup.rules or USUAL_RULES} rules"  # for the heading
-        if not task.rules.endless:
-            self._setting += f", {counted(DECKS.read(task.setup.decks), 'deck')}"
+    def __init__(self, options: Options, entries: list[Entry]) -> None:
+        """Gather the entries' last news."""
+        self.faults: dict[str, str] = {}  # why each kind that is out is so
+        self._options = options
+        self._found: dict[str, list[Item]] = defaultdict(list)  # each share's finding, by kind
+        for entry in entries:
+            kind = entry.task.kind.text
+            if entry.news.fault:
+                self.faults[kind] = entry.news.fault
+            elif entry.news.finding is not None:
+                self._found[kind].append(cast(Item, entry.news.finding))
+            elif kind not in self._found:  # only a simulation has a figure when it is cut short
+                self.faults[kind] = f"{kind}: interrupted"
+        self._ranked = {
+            name: kind for name, kind in options.seats.items() if kind not in self.faults
+        }
+        self._setting = f"{options.rules_name} rules"  # for the heading
+        if not options.rules.endless:
+            self._setting += f", {counted(DECKS.read(options.decks), 'deck')}"
 
-    @abstractmethod
-    def _figures(self, kind: str) -> Sequence[object]:
-        """Return what stands under COLUMNS for a kind that is not out."""
+    def _figures(self, name: str) -> Sequence[object]:
+        """Return what stands under COLUMNS for a seat that is not out."""
+        return self._found[self._ranked[name]]
 
     @abstractmethod
     def _lines(self) -> list[str]:
@@ -3597,12 +3604,16 @@ class Report(ABC):
         """Return what JSON says before the seats."""
         return {}
 
+    def _review(self, name: str) -> Review | None:
+        """Return the review of a seat that is not out, if there is one."""
+        return None
+
     def text(self) -> str:
         """Write the report for a person."""
         if not self._ranked:
             return ""
         lines = self._lines()
-        out = [self._label(name) for name in self._seats if name not in self._ranked]
+        out = [self._label(name) for name in self._options.seats if name not in self._ranked]
         if out:
             lines.append(f"Out: {', '.join(out)}")
         return "\n".join(lines) + "\n"
@@ -3616,7 +3627,7 @@ class Report(ABC):
         import csv
 
         columns = ["name", "kind", *self.COLUMNS, "out"]
-        if self._task.coach:
+        if self._options.coach:
             columns += REVIEW_COLUMNS
         out = io.StringIO()
         writer = csv.DictWriter(out, columns, lineterminator="\n")
@@ -3628,20 +3639,20 @@ class Report(ABC):
     def _rows(self, review_fields: Callable[[Review], Fields]) -> list[Fields]:
         """Return each seat's figures and any review, or else why it is out."""
         rows = []
-        for name, kind in self._seats.items():
+        for name, kind in self._options.seats.items():
             row: Fields = {"name": name, "kind": kind}
-            if name in self._ranked:
-                row.update(zip(self.COLUMNS, map(rounded, self._figures(kind))))
-                if self._task.coach and (review := self._findings.results[kind].review):
-                    row.update(review_fields(review))
+            if kind in self.faults:
+                row["out"] = self.faults[kind]
             else:
-                row["out"] = self._findings.faults[kind]
+                row.update(zip(self.COLUMNS, map(rounded, self._figures(name))))
+                if review := self._review(name):
+                    row.update(review_fields(review))
             rows.append(row)
         return rows
 
     def _label(self, name: str) -> str:
         """Name a seat and its kind."""
-        return printable(f"{name} ({self._seats[name]})")
+        return printable(f"{name} ({self._options.seats[name]})")
 
 
 def rounded(figure: object) -> object:
@@ -3687,141 +3698,128 @@ def review_for_json(review: Review) -> Fields:
     return {"mistakes": mistakes}
 
 
-class Standing:
-    """How one simulated player stands among its rivals."""
-
-    def __init__(self, estimate: Estimate, rivals: list[Estimate]) -> None:
-        """Hold an estimate against its rivals, of whom the leader is first."""
-        self.result = estimate.result
-        self.rate = estimate.rate
-        self.margin = estimate.margin()
-        self.behind = rivals[0].rate - estimate.rate
-        self.behind_margin = estimate.margin_from(rivals[0])
-        self.beaten = any(rival.beats(estimate) for rival in rivals)
-
-
-class SimulationReport(Report):
+class SimulationReport(Report[Result]):
     """Ranks simulated seats, and gives the verdict."""
 
     COLUMNS = ("wins", "draws", "losses", "return", "margin", "behind", "behind_margin")
     FORMATS = ("{:,}", "{:,}", "{:,}", "{:+.2%}", "±{:.2%}", "{:.2%}", "±{:.2%}")  # for a person
 
-    def __init__(self, seats: dict[str, str], findings: Findings, task: Task) -> None:
-        """Hold each kind against the others."""
-        super().__init__(seats, findings, task)
-        results = {kind: findings.results[kind] for kind in self._ranked.values()}
-        self._games = [result.games for result in results.values()]
+    def __init__(self, options: Options, entries: list[Entry]) -> None:
+        """Add up each kind's shares, and get ready to hold it against the others."""
+        super().__init__(options, entries)
+        results = {kind: reduce(Result.add, shares) for kind, shares in self._found.items()}
         batches = {batch for result in results.values() for batch in result.stakes}
         estimates = {kind: Estimate(result, batches) for kind, result in results.items()}
-        rivals = sorted(estimates.values(), key=lambda estimate: -estimate.rate)
-        self._standings = {kind: Standing(estimate, rivals) for kind, estimate in estimates.items()}
+        self._estimates = {name: estimates[kind] for name, kind in self._ranked.items()}  # by seat
+        self._names = sorted(self._ranked, key=lambda name: -self._estimates[name].rate)  # in order
+        self._games = [result.games for result in results.values()]
 
-    def _figures(self, kind: str) -> Sequence[object]:
+    def _figures(self, name: str) -> Sequence[object]:
         """Return the record, the return and the gap to the leader."""
-        standing = self._standings[kind]
-        result = standing.result
-        record = [result.wins, result.draws, result.losses]
-        return [*record, standing.rate, standing.margin, standing.behind, standing.behind_margin]
+        estimate = self._estimates[name]
+        leader = self._estimates[self._names[0]]
+        result = estimate.result
+        gap = [leader.rate - estimate.rate, estimate.margin_from(leader)]
+        return [result.wins, result.draws, result.losses, estimate.rate, estimate.margin, *gap]
 
     def _heading(self) -> Fields:
         """Return the length of the run, its seed and the verdict."""
         best = self._unbeaten(self._ranked)
-        return {"games": max(self._games, default=0), "seed": self._task.seed, "best": best}
+        return {"games": max(self._games, default=0), "seed": self._options.seed, "best": best}
+
+    def _review(self, name: str) -> Review | None:
+        """Return the review of a seat's moves, if there is one."""
+        return self._estimates[name].result.review
 
     def _lines(self) -> list[str]:
         """Give the ranking, the verdict, and any reviews."""
-        names = sorted(self._ranked, key=lambda name: -self._standing(name).rate)
         played = counted(max(self._games), "game")
         if min(self._games) < max(self._games):
             played = f"{min(self._games):,} to {played}"
-        lines = [f"{played}, {self._setting}: returns with 95% margins", *self._table(names)]
-        best = self._unbeaten(names)
+        lines = [f"{played}, {self._setting}: returns with 95% margins", *self._table()]
+        best = self._unbeaten(self._names)
         if len(best) > 1:
             lines.append(printable(f"Best seat: too close to call ({', '.join(best)})"))
-        elif len(names) > 1:
+        elif len(self._names) > 1:
             lines.append(printable(f"Best seat: {best[0]}"))
-        for name in names:
-            if review := self._standing(name).result.review:
-                lines += self._review(name, review)
+        for name in self._names:
+            if review := self._review(name):
+                lines += review_report(self._label(name), review)
         return lines
 
-    def _table(self, names: list[str]) -> list[str]:
+    def _table(self) -> list[str]:
         """Set out the figures, and draw each return as a bar in the room that they leave."""
         rows = [["seat", "kind", *self.COLUMNS[:-1], "margin"]]
-        for name in names:
-            kind = self._seats[name]
-            cells = map(str.format, self.FORMATS, self._figures(kind))
-            rows.append([printable(name), printable(kind), *cells])
+        for name in self._names:
+            cells = map(str.format, self.FORMATS, self._figures(name))
+            rows.append([printable(name), printable(self._ranked[name]), *cells])
         rows[1][-2:] = ["", ""]  # the leader is behind nobody
         narrowest = width_of(grid(rows, "<<>>>>>>>", width=0)[0])
         length = min(max(4, 77 - narrowest), 11)  # what is left of 80 columns, from 4 to 11
-        bars = draw_bars([self._standing(name) for name in names], length)
+        bars = draw_bars([self._estimates[name] for name in self._names], length)
         return grid([[*row, bar] for row, bar in zip(rows, bars)], "<<>>>>>>><", width=79)
-
-    def _review(self, name: str, review: Review) -> list[str]:
-        """Say what a seat's mistakes cost, as shares of one bet for each game."""
-        cost = f"{review.rate:.2%} ±{review.margin:.2%} of a bet a game"
-        habits = habits_report(review, lambda cost: f"{cost / review.games:.2%}")
-        return [f"{self._label(name)}: {counted(review.times, 'mistake')}, costing {cost}", *habits]
 
     def _unbeaten(self, names: Iterable[str]) -> list[str]:
         """Return those of the seats that no other is surely ahead of."""
-        return [name for name in names if not self._standing(name).beaten]
-
-    def _standing(self, name: str) -> Standing:
-        """Return how a seat stands."""
-        return self._standings[self._seats[name]]
+        best = unbeaten(set(self._estimates.values()))
+        return [name for name in names if self._estimates[name] in best]
 
 
-def draw_bars(standings: list[Standing], length: int) -> list[str]:
+def review_report(label: str, review: Review) -> list[str]:
+    """Say what a bot's mistakes cost, as shares of one bet for each game."""
+    cost = f"{review.rate:.2%} ±{review.margin:.2%} of a bet a game"
+    habits = habits_report(review, lambda cost: f"{cost / review.games:.2%}")
+    return [f"{label}: {counted(review.times, 'mistake')}, costing {cost}", *habits]
+
+
+def draw_bars(estimates: list[Estimate], length: int) -> list[str]:
     """Draw a scale, and under it each return as a dot with its margin to either side."""
-    low = min(standing.rate - standing.margin for standing in standings)
-    high = max(standing.rate + standing.margin for standing in standings)
+    spans = [(each.rate - each.margin, each.rate, each.rate + each.margin) for each in estimates]
+    low = min(map(min, spans))
+    high = max(map(max, spans))
     scale = f"{low:+.0%}".ljust(length - 4) + f"{high:+5.0%}"
     bars = [scale if length > 8 else ""]
-    for standing in standings:
-        points = [standing.rate - standing.margin, standing.rate, standing.rate + standing.margin]
-        left, dot, right = (round((point - low) / (high - low) * length) for point in points)
+    for span in spans:
+        left, dot, right = (round((point - low) / (high - low) * length) for point in span)
         bars.append(" " * left + "─" * (dot - left) + "●" + "─" * (right - dot))
     return bars
 
 
-class ExactReport(Report):
+class ExactReport(Report[float]):
     """Ranks seats by their exact returns."""
 
     COLUMNS = ("return",)
 
-    def _figures(self, kind: str) -> Sequence[object]:
-        """Return the one figure."""
-        return [self._findings.returns[kind]]
-
     def _lines(self) -> list[str]:
         """Give the ranking."""
         rows = [["seat", "kind", "return"]]
-        returns = self._findings.returns
-        for name, kind in sorted(self._ranked.items(), key=lambda seat: -returns[seat[1]]):
-            rows.append([printable(name), printable(kind), f"{returns[kind]:+.6f}"])
+        for name, kind in sorted(self._ranked.items(), key=lambda seat: -self._found[seat[1]][0]):
+            rows.append([printable(name), printable(kind), f"{self._found[kind][0]:+.6f}"])
         return [f"One game alone, {self._setting}: exact returns", *grid(rows, "<<>", width=79)]
 
 
-class ChartReport(Report):
+class ChartReport(Report[Chart]):
     """Shows how each seat plays."""
 
     COLUMNS = ("chart",)
 
-    def _figures(self, kind: str) -> Sequence[object]:
-        """Return the chart."""
-        return [self._findings.charts[kind]]
-
     def _lines(self) -> list[str]:
         """Give the charts, with a blank line between them."""
-        rules = self._task.rules
+        rules = self._options.rules
         basic = basic_chart(rules)
         lines = []
         for name, kind in self._ranked.items():
             title = f"{self._label(name)}: H hits, S stands, * differs from basic"
-            lines += ["", title, *chart_report(self._findings.charts[kind], basic, rules)]
+            lines += ["", title, *chart_report(self._found[kind][0], basic, rules)]
         return lines[1:]
+
+
+# The report of each mode of comparison.
+REPORTS: dict[str, type[ChartReport | ExactReport | SimulationReport]] = {
+    "chart": ChartReport,
+    "exact": ExactReport,
+    "simulate": SimulationReport,
+}
 
 
 class Progress:
@@ -3869,34 +3867,6 @@ class Progress:
 HUMAN = "human"  # the kind of a seat that a person plays
 
 
-class Options(NamedTuple):
-    """What a run is to do, once the command line has been checked and its defaults worked out."""
-
-    seats: dict[str, str]  # the kind of each seat, by its name
-    setup: Setup  # the name of the rules, the decks and any fixed bet, as they were given
-    rules: Rules
-    seed: int
-    is_seed_picked: bool  # whether it was left to chance
-    style: str  # the name of the style
-    coach: bool  # whether moves are judged
-    # These are for a played game.
-    funds: int | None
-    cards: str | None  # the cards to put on top of the shoe
-    order: list[int]  # or their numbers
-    games: int | None  # how many are to be played; None asks after each
-    automatic: bool  # whether it is a run of -a
-    show_shoe: bool  # whether to list the order after every shuffle
-    odds: bool  # whether a person is told the odds before each move
-    summary_from: float  # how many games a run must have, to end with a summary
-    strict: bool  # whether a wrong or unread answer ends the run
-    record: str | None  # the file in which to save the run
-    words: list[str]  # the options that would repeat it
-    # And these are for a comparison.
-    report: type[Report] | None  # which one it is, if it is one
-    simulate: int | None  # how many games to simulate
-    jobs: int | None  # how many cores to use; None means all
-
-
 class Coach:
     """Judges people's moves, and words the hint, their mistakes and the verdict on them."""
 
@@ -3918,7 +3888,7 @@ class Coach:
         lines = []
         for seat, review in self._reviews.items():
             right = f"{review.moves - review.times:,} of {review.moves:,} moves right"
-            score = f"{printable(seat.name)}: {right}; mistakes cost {self.price(review.cost)}"
+            score = f"{seat.name}: {right}; mistakes cost {self.price(review.cost)}"
             lines += self.verdict(score, review)
         return lines
 
@@ -3926,13 +3896,13 @@ class Coach:
         """Give a seat's better move."""
         move, hit, stand = self.game.table.hint(seat.hand)
         returns = f"hit {hit:.4f}, stand {stand:.4f}".replace("-0.0000", "0.0000")
-        return [f"{printable(seat.name)}: hint: {move} (expected return: {returns})"]
+        return [f"{seat.name}: hint: {move} (expected return: {returns})"]
 
     def lesson(self, seat: Seat, mistake: Mistake) -> list[str]:
         """Name a mistake and its price."""
         move = f"{mistake.move} on {total_of(seat.hand)} against {self.game.table.up_card.rank}"
         better = f"{mistake.better} is better by {self.price(mistake.loss * (seat.bet or 1))}"
-        return [f"{printable(seat.name)}: mistake: {move}; {better} on average"]
+        return [f"{seat.name}: mistake: {move}; {better} on average"]
 
     def verdict(self, score: str, review: Review) -> list[str]:
         """Round off the line that gives one person's score."""
@@ -3984,7 +3954,7 @@ class Style(Observer):
 
     def label(self, seat: Seat) -> str:
         """Name a seat in the summary."""
-        return printable(seat.name)
+        return seat.name
 
     def width(self) -> float:
         """Return the columns that the summary may use."""
@@ -3993,7 +3963,7 @@ class Style(Observer):
     def remark(self, seat: Seat, hand: Hand) -> list[str]:
         """Return the line, if any, that a seat's player says about a hand's last card."""
         words = seat.player.remark(hand)
-        return [f'{printable(seat.name)}: "{printable(words)}"'] if words else []
+        return [f'{seat.name}: "{printable(words)}"'] if words else []
 
     def opening_remarks(self, seat: Seat) -> list[str]:
         """Return what a seat's player says about its first two cards."""
@@ -4006,14 +3976,14 @@ class Style(Observer):
     def say_funds(self) -> None:
         """Show what each seat has, the dealer's last."""
         seats = (*self.game.seats, self.game.dealer)
-        funds = [f"{printable(seat.name)} ($): {seat.funds}" for seat in seats]
+        funds = [f"{seat.name} ($): {seat.funds}" for seat in seats]
         self.say("— display remaining funds —", *funds)
 
     def say_odds(self, seat: Seat) -> None:
         """Show the odds for a seat's next card."""
         bust, low, middle, high = self.game.table.odds(seat.hand)
         chances = f"bust {bust:.1%}, low {low:.1%}, middle {middle:.1%}, high {high:.1%}"
-        self.say(f"{printable(seat.name)}: next card: {chances}")
+        self.say(f"{seat.name}: next card: {chances}")
 
     def teach(self, lesson: list[str]) -> None:
         """Show what the coach says of a mistake."""
@@ -4025,11 +3995,11 @@ class Style(Observer):
 
     def bet_prompt(self, seat: Seat, last_bet: int = 0) -> str:
         """Lead up to a seat's bet, and word the request."""
-        return f"{printable(seat.name)}: place bet (max={seat.funds}) >>> "
+        return f"{seat.name}: place bet (max={seat.funds}) >>> "
 
     def move_prompt(self, seat: Seat) -> str:
         """Lead up to a seat's move, and word the request."""
-        return f"{printable(seat.name)}:{seat.hand!r} hit or stand? >>> "
+        return f"{seat.name}:{seat.hand!r} hit or stand? >>> "
 
     def again_prompt(self) -> tuple[str, str]:
         """Word the offer of another game, and say what Enter stands for."""
@@ -4050,7 +4020,7 @@ class PlainStyle(Style):
 
     def _gets_card(self, seat: Seat, hand: Hand) -> list[str]:
         """Describe a seat getting the last card of a hand."""
-        line = f"{printable(seat.name)}: gets a card -> {hand[-1].name} {hand!r}"
+        line = f"{seat.name}: gets a card -> {hand[-1].name} {hand!r}"
         return [line, *self.remark(seat, hand)]
 
     def game_started(self, shuffled: bool) -> None:
@@ -4086,7 +4056,7 @@ class PlainStyle(Style):
             self.say("— everyone gets 2 cards —", *lines, hidden)
         else:
             for seat in seats:
-                lines += [f"{printable(seat.name)}: {seat.hand}", *self.opening_remarks(seat)]
+                lines += [f"{seat.name}: {seat.hand}", *self.opening_remarks(seat)]
             self.say("— the hands —", *lines, f"Dealer: ({up_card!r}, X)")
 
     def move_prompt(self, seat: Seat) -> str:
@@ -4113,19 +4083,18 @@ class PlainStyle(Style):
 
     def settled(self, seat: Seat) -> None:
         """Say what a seat wins or loses. With no bets, only a bust is told before the end."""
-        name = printable(seat.name)
         result = f"{'lost' if seat.gain < 0 else 'wins'} {abs(seat.gain)} with"
         if not self.game.rules.betting:
             if seat.outcome == BUST:
                 self._begin(self.MOVES)
-                self.say(f"{name}: busts with {seat.hand}")
+                self.say(f"{seat.name}: busts with {seat.hand}")
         elif seat.outcome == BLACKJACK:
             self._begin("— winning outright by blackjack —")
-            self.say(f"{name}: {result} Blackjack ({listing(seat.hand)})")
+            self.say(f"{seat.name}: {result} Blackjack ({listing(seat.hand)})")
         elif seat.gain:
-            self.say(f"{name}: {result} ({listing(seat.hand)})")
+            self.say(f"{seat.name}: {result} ({listing(seat.hand)})")
         else:
-            self.say(f"{name}: draws with the dealer.")
+            self.say(f"{seat.name}: draws with the dealer.")
 
     def game_ended(self) -> None:
         """Show the funds or, with no bets, the winners and their hands."""
@@ -4133,7 +4102,7 @@ class PlainStyle(Style):
             self.say_funds()
             return
         winners = [seat for seat in self.game.seats if seat.gain > 0]
-        lines = [f"{printable(seat.name)}: {seat.hand}" for seat in winners]
+        lines = [f"{seat.name}: {seat.hand}" for seat in winners]
         self.say("— the winners —", *lines or ["Nobody beat the dealer."])
 
 
@@ -4153,18 +4122,19 @@ class JsonStyle(Style):
     def game_ended(self) -> None:
         """Write the game. Seats that sat out are not in it."""
         dealer = self.game.dealer
+        seats = zip(self.game.seats, self.options.seats)  # with their names just as they were given
         game = {
             "game": self.game.number,
             "dealer": {**self._holding(dealer), "funds": dealer.funds},
-            "seats": [self._played(seat) for seat in self.game.seats if seat.outcome],
+            "seats": [self._played(seat, name) for seat, name in seats if seat.outcome],
         }
         self.console.stdout.write(to_json(game) + "\n")
 
-    def _played(self, seat: Seat) -> Fields:
+    def _played(self, seat: Seat, name: str) -> Fields:
         """Describe a seat's game."""
         return {
-            "name": seat.name,
-            "kind": self.options.seats[seat.name],
+            "name": name,
+            "kind": self.options.seats[name],
             "bet": seat.bet,
             **self._holding(seat),
             "result": seat.outcome,
@@ -4243,8 +4213,7 @@ class Picture:
 
     def _name(self, seat: Seat) -> str:
         """Write a seat's name, marked if it is in play."""
-        name = printable(seat.name)
-        return paint(f"▶ {name}", "bold") if seat is self._game.turn else f"  {name}"
+        return paint(f"▶ {seat.name}", "bold") if seat is self._game.turn else f"  {seat.name}"
 
     def _kind(self, seat: Seat) -> str:
         """Write a bot's kind."""
@@ -4513,7 +4482,7 @@ class TableStyle(Style):
         """Name a seat, and a bot's kind."""
         if seat in self.bots:
             return printable(f"{seat.name} ({self.bots[seat]})")
-        return printable(seat.name)
+        return seat.name
 
     def width(self) -> int:
         """Return the columns that the window has now."""
@@ -4550,12 +4519,12 @@ class TableStyle(Style):
         choices = f"1 to {seat.funds:,}"
         if self.console.live and 0 < last_bet <= seat.funds:
             choices += f", Enter for {last_bet:,}"
-        return f"{printable(seat.name)}, your bet? ({choices}) >>> "
+        return f"{seat.name}, your bet? ({choices}) >>> "
 
     def move_prompt(self, seat: Seat) -> str:
         """Ask for a move."""
         self._explain_once("h to hit (take a card), s to stand")
-        return f"{printable(seat.name)}, hit or stand? (h, s, hint, help) >>> "
+        return f"{seat.name}, hit or stand? (h, s, hint, help) >>> "
 
     def again_prompt(self) -> tuple[str, str]:
         """Offer another game. Enter takes it, unless the bots would play alone."""
@@ -4783,15 +4752,15 @@ class Session:
         self.game = Game(
             [HumanPlayer(self) if kind == HUMAN else new_bot(kind) for kind in kinds],
             rules=options.rules,
-            decks=options.setup.decks,
+            decks=options.decks,
             funds=options.funds,
-            bet=options.setup.bet,
+            bet=options.bet,
             seed=options.seed,
             cards=options.cards,
             order=options.order,
         )
         for seat, name in zip(self.game.seats, options.seats):
-            seat.name = name
+            seat.name = printable(name)
         self.style = self.game.observer = STYLES[options.style](self.game, console, options)
         self.coach = self.style.COACH(self.game, self.style.people if options.coach else [])
         self._histories = {seat: History() for seat in self.game.seats}
@@ -4978,26 +4947,32 @@ def with_dash(word: str) -> str:
 def read_options(words: Sequence[str]) -> Options:
     """Read and check the command line, and work out all that it leaves unsaid."""
     given = Parser().read(words)
-    rules = find_rules(given.rules or USUAL_RULES)
+    rules_name = given.rules or USUAL_RULES
+    rules = RULES[rules_name]
     terms_of(rules)  # a mistake in a house rule must show now, or a player would be blamed
-    report = report_for(given)
-    seats = read_seats(given, is_played=not report)
-    refuse_ignored(given, rules, is_played=not report, has_people=HUMAN in seats.values())
+    mode = next((mode for mode in REPORTS if getattr(given, mode)), "")
+    seats = read_seats(given, mode)
+    refuse_ignored(given, rules, mode, has_people=HUMAN in seats.values())
     is_fixed = any([given.cards, given.order, given.exact, given.chart])
     seed = choose_seed(given.seed, must_repeat=is_fixed)
     cards, order = read_stack(given, rules)
     is_watched = is_terminal(sys.stdin) and is_terminal(sys.stdout) and not given.auto
     style = given.style or ("table" if is_watched else "plain")
-    at_table = style == "table" and not report  # there the extras come unless they are turned off
+    at_table = style == "table" and not mode  # there the extras come unless they are turned off
     summary_from = inf
     if given.summary:
         summary_from = 0
     elif at_table and given.summary is None:
         summary_from = 2
+    setting = {"decks": given.decks, "rules": given.rules}
     return Options(
         seats=seats,
-        setup=Setup(given.rules, given.decks, given.bet),
+        mode=mode,
         rules=rules,
+        rules_name=rules_name,
+        decks=given.decks,
+        bet=given.bet,
+        keywords="".join(f", {name}={value!r}" for name, value in setting.items() if value),
         seed=seed,
         is_seed_picked=given.seed is None and not is_fixed,
         style=style,
@@ -5005,7 +4980,7 @@ def read_options(words: Sequence[str]) -> Options:
         funds=given.funds,
         cards=cards,
         order=order,
-        games=given.auto or given.games or rules.games,
+        games=given.simulate or given.auto or given.games or rules.games,
         automatic=bool(given.auto),
         show_shoe=bool(given.show_shoe),
         odds=at_table if given.odds is None else given.odds,
@@ -5013,19 +4988,8 @@ def read_options(words: Sequence[str]) -> Options:
         strict=bool(given.strict),
         record=given.record,
         words=words_to_repeat(given, seed),
-        report=report,
-        simulate=given.simulate,
         jobs=given.jobs,
     )
-
-
-def report_for(given: Given) -> type[Report] | None:
-    """Return the report of the comparison that is asked for, if one is."""
-    if given.simulate:
-        return SimulationReport
-    if given.exact:
-        return ExactReport
-    return ChartReport if given.chart else None
 
 
 def words_to_repeat(given: Given, seed: int) -> list[str]:
@@ -5044,7 +5008,7 @@ def words_to_repeat(given: Given, seed: int) -> list[str]:
     return words
 
 
-def refuse_ignored(given: Given, rules: Rules, is_played: bool, has_people: bool) -> None:
+def refuse_ignored(given: Given, rules: Rules, mode: str, has_people: bool) -> None:
     """Refuse any option that would have no effect."""
     chosen = {name for name, value in vars(given).items() if value}
     if given.seed == 0:
@@ -5056,7 +5020,7 @@ def refuse_ignored(given: Given, rules: Rules, is_played: bool, has_people: bool
         (given.chart, "with --chart", f"{for_play} coach simulate seed bet exact"),
         (given.exact, "with --exact", f"{for_play} coach simulate seed bet"),
         (given.simulate, "with --simulate", for_play),
-        (is_played, "without --simulate, --exact or --chart", "jobs"),
+        (not mode, "without --simulate, --exact or --chart", "jobs"),
         (given.auto, "with -a", "games"),
         (rules.endless, "under rules with no deck", "decks show_shoe order"),
         (not rules.betting, "under rules with no bets", "bet funds"),
@@ -5070,7 +5034,7 @@ def refuse_ignored(given: Given, rules: Rules, is_played: bool, has_people: bool
         raise BlackjackError("--style csv is for --simulate and --exact: use json here")
 
 
-def read_seats(given: Given, is_played: bool) -> dict[str, str]:
+def read_seats(given: Given, mode: str) -> dict[str, str]:
     """Return the kind of each seat, by its name."""
     entries = []
     for word in given.seats or [HUMAN] * SEATS.read(given.players):
@@ -5080,7 +5044,7 @@ def read_seats(given: Given, is_played: bool) -> dict[str, str]:
     person = HUMAN
     if given.chart:
         person = "basic"
-    elif given.auto or not is_played:
+    elif given.auto or mode:
         person = "auto"
     seats = {}
     for number, (name, kind) in enumerate(entries, 1):
@@ -5189,7 +5153,7 @@ def open_table(options: Options, ctrl_c: CtrlC, undo: ExitStack) -> Session:
 
     def new_bot(text: str) -> Player:
         """Return a new player of the kind that the text names."""
-        return kinds[text].new_player(files[kinds[text].path], options.setup)
+        return kinds[text].new_player(files[kinds[text].path], options)
 
     session = Session(options, console, new_bot)
     undo.callback(let_players_go, session.game)
@@ -5229,22 +5193,9 @@ def usable_cores() -> int:
     return cores
 
 
-def compare(options: Options, form: type[Report], ctrl_c: CtrlC) -> int:
+def compare(options: Options, ctrl_c: CtrlC) -> int:
     """Measure the seats, or do so until Ctrl-C, and print the report. Return the exit status."""
-    jobs = options.jobs or usable_cores()
-    tasks = []
-    for kind in dict.fromkeys(options.seats.values()):  # seats of one kind have the same figures
-        task = Task(
-            Kind.named(kind),
-            options.setup,
-            options.rules,
-            options.seed,
-            games=options.simulate,
-            coach=options.coach,
-            chart=form is ChartReport,
-        )
-        tasks += in_shares(task, jobs)
-    comparison = Comparison(tasks)
+    comparison = Comparison(options, options.jobs or usable_cores())
     progress = Progress(comparison.entries)
 
     def goes_on() -> bool:
@@ -5253,20 +5204,21 @@ def compare(options: Options, form: type[Report], ctrl_c: CtrlC) -> int:
         return not ctrl_c.pressed
 
     ctrl_c.held = True
-    findings = comparison.run(jobs, goes_on)
+    comparison.run(goes_on)
     ctrl_c.held = False
     progress.write("")
+    report = REPORTS[options.mode](options, comparison.entries)
+    overstayed = {entry.task.kind.text for entry in comparison.entries if entry.overstayed}
     for name, kind in options.seats.items():
-        if kind in findings.faults:
-            to_stderr(f"{name} is out: {findings.faults[kind]}")
-        elif kind in findings.overstayed:
+        if kind in report.faults:
+            to_stderr(f"{name} is out: {report.faults[kind]}")
+        elif kind in overstayed:
             late = f"still running {TIME_LIMIT} seconds after its last game"
             to_stderr(f"{name} was stopped: {kind}: {late}; its figures stand")
-    report = form(options.seats, findings, task)
     write = {"json": report.json, "csv": report.csv}.get(options.style, report.text)
     sys.stdout.write(write())
     ctrl_c.check()
-    return 2 if findings.faults else 0
+    return 2 if report.faults else 0
 
 
 def register_program(undo: ExitStack) -> None:
@@ -5326,8 +5278,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             ctrl_c = listen_for_ctrl_c(undo)
             register_program(undo)
             options = read_options(sys.argv[1:] if argv is None else argv)
-            if options.report:
-                run: Callable[[], int] = partial(compare, options, options.report, ctrl_c)
+            if options.mode:
+                run: Callable[[], int] = partial(compare, options, ctrl_c)
             else:
                 run = open_table(options, ctrl_c, undo).play
             if options.is_seed_picked:

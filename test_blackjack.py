@@ -1170,10 +1170,9 @@ class Margins(unittest.TestCase):
 
     def test_a_seat_is_beaten_by_any_other_and_not_only_by_the_leader(self):
         results = [result_of(gains * 20, stake=100) for gains in ([90, -80], [0, 0], [-2, -2])]
-        rivals = [bj.Estimate(result, range(40)) for result in results]
-        _, good, bad = (bj.Standing(estimate, rivals) for estimate in rivals)
-        self.assertEqual((good.beaten, bad.beaten), (False, True))
-        self.assertLess(bad.behind, bad.behind_margin)
+        leader, good, bad = (bj.Estimate(result, range(40)) for result in results)
+        self.assertEqual(bj.unbeaten({leader, good, bad}), {leader, good})
+        self.assertFalse(leader.beats(bad))
 
     def test_ten_times_the_games_keeps_few_more_batches(self):
         short, long = (simulate(TimidPlayer(), count, seed=1) for count in (2000, 20_000))
@@ -2148,11 +2147,8 @@ class Comparisons(unittest.TestCase):
         self.assertGreater(cheat["mistakes"]["cost"], 0.3)
 
     def test_entries_are_judged_in_step(self):
-        tasks = [
-            bj.Task(None, bj.Setup(None, None, None), bj.SimpleRules(), 1, 99, True, False)
-            for _ in range(3)
-        ]
-        comparison = bj.Comparison(tasks)
+        args = "--simulate 99 --coach --rules simple --seats auto even timid"
+        comparison = bj.Comparison(bj.read_options(args.split()), jobs=1)
         early, late, out = comparison.entries
         early.played += [0, 2] * 99
         for _ in range(2):

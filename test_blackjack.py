@@ -1,6 +1,7 @@
 """Tests for blackjack.py. Run them with `python -m unittest`.
 
 They begin with the rules, and then with the test of a player, which you can copy for your own.
+Next come the helpers that the other tests share.
 `python test_blackjack.py --store NAME ...` stores what each transcripts/NAME.in gives today.
 """
 
@@ -192,6 +193,236 @@ class BoldTest(unittest.TestCase):
         self.assertGreater(bold.rate, auto.rate)
 
 
+# ==== Helpers: running the program ================================================================
+
+HERE = Path(__file__).resolve().parent
+PROGRAM = [sys.executable, str(HERE / "blackjack.py")]
+Run = namedtuple("Run", "status out err")
+
+
+class Window(io.StringIO):
+    """A stream that claims to be a terminal and has no device, as IDLE's do."""
+
+    def isatty(self):
+        return True
+
+
+def run(args, script="", keyboard=False, screen=False):
+    """Run the program in this process. A script is text, or bytes as they were saved."""
+    if keyboard:
+        source = Window(script)
+    else:
+        source = io.TextIOWrapper(io.BytesIO(script.encode() if type(script) is str else script))
+    out, err = Window() if screen else io.StringIO(), io.StringIO()
+    with mock.patch.multiple(sys, stdin=source, stdout=out, stderr=err):
+        status = bj.main(shlex.split(args))
+    gc.freeze()  # a later run's search for open files need not look at all this again
+    return Run(status, out.getvalue(), err.getvalue())
+
+
+def launch(args, script=b"", program=PROGRAM, **options):
+    """Run the real program in a process of its own."""
+    command = [*program, *shlex.split(args)]
+    done = subprocess.run(command, input=script, capture_output=True, timeout=600, **options)
+    return Run(done.returncode, done.stdout.decode(), done.stderr.decode())
+
+
+def program_after(code):
+    """Return the command that runs some code, and then the program as a script."""
+    script = f"import runpy; runpy.run_path({PROGRAM[1]!r}, run_name='__main__')"
+    return [sys.executable, "-c", f"{code}\n{script}"]
+
+
+def games(args, script=""):
+    """Return the games of a run as the JSON style gives them."""
+    return [json.loads(line) for line in run(f"--style json {args}", script).out.splitlines()]
+
+
+def play(cards, moves="", options=""):
+    """Play one game on stacked cards, and return the first seat and the dealer."""
+    (game,) = games(f"--games 1 --strict --cards '{cards}' {options}", "\n".join(moves.split()))
+    return game["seats"][0], game["dealer"]
+
+
+def shoe_order(args):
+    return [int(n) for n in run(f"-s --games 1 {args}").out.splitlines()[1].split()]
+
+
+def enter(test, context):
+    """Enter a context until the end of a test."""
+    stack = contextlib.ExitStack()
+    test.addCleanup(stack.close)
+    return stack.enter_context(context)
+
+
+def folder_of(test, **files):
+    """Return a new folder with these files, whose names have __ for / and lack the .py."""
+    folder = Path(enter(test, tempfile.TemporaryDirectory()))
+    for name, text in files.items():
+        path = folder / f"{name.replace('__', '/')}.py"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(textwrap.dedent(text), "utf-8")
+    return folder
+
+
+def work_in(test, **files):
+    """Work in a new folder with these files until the end of a test."""
+    folder = folder_of(test, **files)
+    test.addCleanup(os.chdir, os.getcwd())
+    os.chdir(folder)
+    return folder
+
+
+def source(body):
+    """Return a student's file with a class of this body, which begins on line 3."""
+    body = textwrap.indent(textwrap.dedent(body).strip("\n"), "    ")
+    return f"import os, random, time; from blackjack import Player\nclass Bold(Player):\n{body}\n"
+
+
+def asks(*lines):
+    return "def wants_card(self, hand, table):\n" + "".join(f"    {line}\n" for line in lines)
+
+
+def player_file(test, body, name="Bold"):
+    """Write a student's file with a class of this body, and return it as a kind for --seats."""
+    return shlex.quote(f"{folder_of(test, bold=source(body)) / 'bold.py'}:{name}")
+
+
+STANDS, AUTO = asks("return False"), asks("return hand.total < 17")
+CARDS_ONLY = "cards_only = True\n"
+
+
+def side_by_side(function, cases):
+    """Pair each case with what the function gives for it. The calls share the cores."""
+    with ThreadPoolExecutor() as pool:
+        return list(zip(cases, pool.map(function, cases)))
+
+
+def setUpModule():
+    gc.set_threshold(50_000)  # the solver keeps many objects, and looking them over is slow
+
+
+def load_tests(loader, tests, pattern):
+    tests.addTests(doctest.DocTestSuite(bj))
+    return tests
+
+
+def simulated(args):
+    return games(f"--simulate {args}")[0]
+
+
+def exact(args):
+    return [seat["return"] for seat in games(f"--exact {args}")[0]["seats"]]
+
+
+def figures_of(seat):
+    return [seat[key] for key in ("wins", "draws", "losses", "return", "margin")]
+
+
+def hasty(test, limit=0.5):
+    """Return the keyword that runs a copy of the program with short time limits."""
+    text = Path(PROGRAM[1]).read_text("utf-8")
+    limits = {"TIME_LIMIT": limit, "PATIENCE": 0.1, "GRACE": 0.3, "TURN": 0.05}
+    if os.name != "posix":
+        limits = {"TIME_LIMIT": 8, "GRACE": 3}  # an emulated Windows is slow
+    for name, seconds in limits.items():
+        text = re.sub(rf"(?m)^{name} = \S+", f"{name} = {seconds}", text)
+    return {"program": [sys.executable, folder_of(test, blackjack=text) / "blackjack.py"]}
+
+
+def hurried(test):
+    """Return the command that runs a copy of the program whose table makes no pauses."""
+    text = Path(PROGRAM[1]).read_text("utf-8").replace("PATIENCE = 3.0", "PATIENCE = 0.0")
+    return [sys.executable, folder_of(test, blackjack=text) / "blackjack.py"]
+
+
+# ==== Helpers: players, and a second opinion on the hint ==========================================
+
+BOTS = "auto random even noisy timid martingale basic counter perfect".split()
+
+
+class Plunger(AutoPlayer):
+    def bet(self, funds):
+        return funds
+
+
+class Recorder(AutoPlayer):
+    """Hits below a limit, and keeps what it sees of each game."""
+
+    Seen = namedtuple("Seen", "before hand dealers gain hands after")
+
+    def __init__(self, limit=17):
+        self.limit = limit
+        self.games = []
+        self.before = None
+
+    def bet(self, funds):
+        self.before = self.table.unseen
+        return 1
+
+    def wants_card(self, hand, table):
+        return hand.total < self.limit
+
+    def after_game(self, hand, dealer_hand, gain):
+        table = self.table
+        self.games.append(
+            self.Seen(self.before, hand, dealer_hand, gain, table.hands, table.unseen)
+        )
+
+
+def cards_only(wants_card, **more):
+    """Return a player that claims to go by the cards alone."""
+    return type("Claimant", (Player,), {"cards_only": True, "wants_card": wants_card, **more})()
+
+
+def recursion(mine, up, unseen, rules):
+    """Return (hit, stand) by plain recursion. Cards are points, an ace as 1, in sorted tuples."""
+
+    def total(cards):
+        soft = 1 in cards and sum(cards) <= 11 and not rules.endless
+        return sum(cards) + 10 * soft
+
+    def mean(worth, cards, shoe):
+        return sum(
+            shoe.count(card) / len(shoe) * worth(tuple(sorted((*cards, card))), without(shoe, card))
+            for card in set(shoe)
+        )
+
+    def without(shoe, card):
+        return shoe if rules.endless else shoe[: shoe.index(card)] + shoe[shoe.index(card) + 1 :]
+
+    @functools.cache
+    def stand(points, dealer, shoe):
+        if len(dealer) < 2 or rules.dealer_hits(total(dealer), total(dealer) > sum(dealer)):
+            return mean(functools.partial(stand, points), dealer, shoe)
+        return rules.payout(rules.outcome(points, total(dealer)))
+
+    @functools.cache
+    def best(cards, shoe):
+        if total(cards) >= 21:
+            return stand(21, (up,), shoe) if total(cards) == 21 else rules.payout("bust")
+        return max(mean(best, cards, shoe), stand(total(cards), (up,), shoe))
+
+    return mean(best, mine, unseen), stand(total(mine), (up,), unseen)
+
+
+def points(cards):
+    return tuple(sorted(1 if card.rank == "A" else card.value for card in cards))
+
+
+def assert_hint_is_right(test, cards, up, rules, chance, unseen):
+    """Hold the hint against the recursion, with so many cards left of one deck."""
+    hand, table = dealt(cards, up)
+    rest = [card for card in bj.DECK if card not in (*hand, table.up_card)]
+    chance.shuffle(rest)
+    hand, table = dealt(hand, table.up_card, seen=rest[unseen:], rules=rules)
+    hit, stand = recursion(points(hand), *points([table.up_card]), points(rest[:unseen]), rules)
+    test.assertAlmostEqual(table.hint(hand).hit, hit, places=12)
+    test.assertAlmostEqual(table.hint(hand).stand, stand, places=12)
+    test.assertEqual(table.hint(hand).move, "hit" if hit > stand - 1e-12 else "stand")
+    test.assertEqual(table.should_hit(hand), hit > stand - 1e-12)
+
+
 # ==== House rules =================================================================================
 
 
@@ -354,35 +585,6 @@ class HouseRules(unittest.TestCase):
 
 
 # ==== The library =================================================================================
-
-
-class Plunger(AutoPlayer):
-    def bet(self, funds):
-        return funds
-
-
-class Recorder(AutoPlayer):
-    """Hits below a limit, and keeps what it sees of each game."""
-
-    Seen = namedtuple("Seen", "before hand dealers gain hands after")
-
-    def __init__(self, limit=17):
-        self.limit = limit
-        self.games = []
-        self.before = None
-
-    def bet(self, funds):
-        self.before = self.table.unseen
-        return 1
-
-    def wants_card(self, hand, table):
-        return hand.total < self.limit
-
-    def after_game(self, hand, dealer_hand, gain):
-        table = self.table
-        self.games.append(
-            self.Seen(self.before, hand, dealer_hand, gain, table.hands, table.unseen)
-        )
 
 
 class CardsAndHands(unittest.TestCase):
@@ -710,8 +912,6 @@ class Library(unittest.TestCase):
 
 # ==== The bots ====================================================================================
 
-BOTS = "auto random even noisy timid martingale basic counter perfect".split()
-
 
 class Bots(unittest.TestCase):
     def hits(self, kind, cards, up="7"):
@@ -792,54 +992,6 @@ class Bots(unittest.TestCase):
 
 
 # ==== Odds and hints ==============================================================================
-
-
-def recursion(mine, up, unseen, rules):
-    """Return (hit, stand) by plain recursion. Cards are points, an ace as 1, in sorted tuples."""
-
-    def total(cards):
-        soft = 1 in cards and sum(cards) <= 11 and not rules.endless
-        return sum(cards) + 10 * soft
-
-    def mean(worth, cards, shoe):
-        return sum(
-            shoe.count(card) / len(shoe) * worth(tuple(sorted((*cards, card))), without(shoe, card))
-            for card in set(shoe)
-        )
-
-    def without(shoe, card):
-        return shoe if rules.endless else shoe[: shoe.index(card)] + shoe[shoe.index(card) + 1 :]
-
-    @functools.cache
-    def stand(points, dealer, shoe):
-        if len(dealer) < 2 or rules.dealer_hits(total(dealer), total(dealer) > sum(dealer)):
-            return mean(functools.partial(stand, points), dealer, shoe)
-        return rules.payout(rules.outcome(points, total(dealer)))
-
-    @functools.cache
-    def best(cards, shoe):
-        if total(cards) >= 21:
-            return stand(21, (up,), shoe) if total(cards) == 21 else rules.payout("bust")
-        return max(mean(best, cards, shoe), stand(total(cards), (up,), shoe))
-
-    return mean(best, mine, unseen), stand(total(mine), (up,), unseen)
-
-
-def points(cards):
-    return tuple(sorted(1 if card.rank == "A" else card.value for card in cards))
-
-
-def assert_hint_is_right(test, cards, up, rules, chance, unseen):
-    """Hold the hint against the recursion, with so many cards left of one deck."""
-    hand, table = dealt(cards, up)
-    rest = [card for card in bj.DECK if card not in (*hand, table.up_card)]
-    chance.shuffle(rest)
-    hand, table = dealt(hand, table.up_card, seen=rest[unseen:], rules=rules)
-    hit, stand = recursion(points(hand), *points([table.up_card]), points(rest[:unseen]), rules)
-    test.assertAlmostEqual(table.hint(hand).hit, hit, places=12)
-    test.assertAlmostEqual(table.hint(hand).stand, stand, places=12)
-    test.assertEqual(table.hint(hand).move, "hit" if hit > stand - 1e-12 else "stand")
-    test.assertEqual(table.should_hit(hand), hit > stand - 1e-12)
 
 
 class Hints(unittest.TestCase):
@@ -1179,11 +1331,6 @@ class Margins(unittest.TestCase):
         self.assertLess(len(long.gains), len(short.gains) + 1000)
 
 
-def cards_only(wants_card, **more):
-    """Return a player that claims to go by the cards alone."""
-    return type("Claimant", (Player,), {"cards_only": True, "wants_card": wants_card, **more})()
-
-
 class ExactReturns(unittest.TestCase):
     def test_the_exact_returns_are_the_known_ones(self):
         self.assertEqual(exact("--seats human,perfect --jobs 3"), [-0.074624, -0.036995])
@@ -1422,132 +1569,6 @@ class Gradebook(unittest.TestCase):
         self.assertEqual([row["name"] for row in rows[1:]], ["'＝a", "'＋b", "'－c", "'＠d"])
         self.assertEqual(rows[0]["kind"], "b;'=1+1;.py")
         self.assertRegex(rows[0]["out"], r"""\Ab;'=1\+1;.py, .*;' @x;'"\+y;z""")
-
-
-# ==== The command line: helpers ===================================================================
-
-HERE = Path(__file__).resolve().parent
-PROGRAM = [sys.executable, str(HERE / "blackjack.py")]
-Run = namedtuple("Run", "status out err")
-
-
-class Window(io.StringIO):
-    """A stream that claims to be a terminal and has no device, as IDLE's do."""
-
-    def isatty(self):
-        return True
-
-
-def run(args, script="", keyboard=False, screen=False):
-    """Run the program in this process. A script is text, or bytes as they were saved."""
-    if keyboard:
-        source = Window(script)
-    else:
-        source = io.TextIOWrapper(io.BytesIO(script.encode() if type(script) is str else script))
-    out, err = Window() if screen else io.StringIO(), io.StringIO()
-    with mock.patch.multiple(sys, stdin=source, stdout=out, stderr=err):
-        status = bj.main(shlex.split(args))
-    gc.freeze()  # a later run's search for open files need not look at all this again
-    return Run(status, out.getvalue(), err.getvalue())
-
-
-def launch(args, script=b"", program=PROGRAM, **options):
-    """Run the real program in a process of its own."""
-    command = [*program, *shlex.split(args)]
-    done = subprocess.run(command, input=script, capture_output=True, timeout=600, **options)
-    return Run(done.returncode, done.stdout.decode(), done.stderr.decode())
-
-
-def program_after(code):
-    """Return the command that runs some code, and then the program as a script."""
-    script = f"import runpy; runpy.run_path({PROGRAM[1]!r}, run_name='__main__')"
-    return [sys.executable, "-c", f"{code}\n{script}"]
-
-
-def games(args, script=""):
-    """Return the games of a run as the JSON style gives them."""
-    return [json.loads(line) for line in run(f"--style json {args}", script).out.splitlines()]
-
-
-def play(cards, moves="", options=""):
-    """Play one game on stacked cards, and return the first seat and the dealer."""
-    (game,) = games(f"--games 1 --strict --cards '{cards}' {options}", "\n".join(moves.split()))
-    return game["seats"][0], game["dealer"]
-
-
-def shoe_order(args):
-    return [int(n) for n in run(f"-s --games 1 {args}").out.splitlines()[1].split()]
-
-
-def enter(test, context):
-    """Enter a context until the end of a test."""
-    stack = contextlib.ExitStack()
-    test.addCleanup(stack.close)
-    return stack.enter_context(context)
-
-
-def folder_of(test, **files):
-    """Return a new folder with these files, whose names have __ for / and lack the .py."""
-    folder = Path(enter(test, tempfile.TemporaryDirectory()))
-    for name, text in files.items():
-        path = folder / f"{name.replace('__', '/')}.py"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(textwrap.dedent(text), "utf-8")
-    return folder
-
-
-def work_in(test, **files):
-    """Work in a new folder with these files until the end of a test."""
-    folder = folder_of(test, **files)
-    test.addCleanup(os.chdir, os.getcwd())
-    os.chdir(folder)
-    return folder
-
-
-def source(body):
-    """Return a student's file with a class of this body, which begins on line 3."""
-    body = textwrap.indent(textwrap.dedent(body).strip("\n"), "    ")
-    return f"import os, random, time; from blackjack import Player\nclass Bold(Player):\n{body}\n"
-
-
-def asks(*lines):
-    return "def wants_card(self, hand, table):\n" + "".join(f"    {line}\n" for line in lines)
-
-
-def player_file(test, body, name="Bold"):
-    """Write a student's file with a class of this body, and return it as a kind for --seats."""
-    return shlex.quote(f"{folder_of(test, bold=source(body)) / 'bold.py'}:{name}")
-
-
-STANDS, AUTO = asks("return False"), asks("return hand.total < 17")
-CARDS_ONLY = "cards_only = True\n"
-
-
-def side_by_side(function, cases):
-    """Pair each case with what the function gives for it. The calls share the cores."""
-    with ThreadPoolExecutor() as pool:
-        return list(zip(cases, pool.map(function, cases)))
-
-
-def setUpModule():
-    gc.set_threshold(50_000)  # the solver keeps many objects, and looking them over is slow
-
-
-def load_tests(loader, tests, pattern):
-    tests.addTests(doctest.DocTestSuite(bj))
-    return tests
-
-
-def simulated(args):
-    return games(f"--simulate {args}")[0]
-
-
-def exact(args):
-    return [seat["return"] for seat in games(f"--exact {args}")[0]["seats"]]
-
-
-def figures_of(seat):
-    return [seat[key] for key in ("wins", "draws", "losses", "return", "margin")]
 
 
 # ==== Transcripts and the README ==================================================================
@@ -2199,6 +2220,11 @@ class Comparisons(unittest.TestCase):
         self.assertEqual([sum(figures_of(seat)[:3]) for seat in seats], [20] * 4)
 
 
+class Faulty(Player):
+    def wants_card(self, hand, table):
+        return 1 / 0
+
+
 class BadEntries(unittest.TestCase):
     def test_a_bad_entry_costs_only_itself(self):
         late = "n = 0\n" + asks("self.n += 1", "return {}[8] if self.n > 300 else False")
@@ -2279,28 +2305,6 @@ class BadEntries(unittest.TestCase):
         for message in (seats[0]["out"], run("--seats faulty -a 9").err):
             with self.subTest(message=message):
                 self.assertRegex(message, r"test_blackjack\.py, line \d+: ZeroDivisionError")
-
-
-class Faulty(Player):
-    def wants_card(self, hand, table):
-        return 1 / 0
-
-
-def hasty(test, limit=0.5):
-    """Return the keyword that runs a copy of the program with short time limits."""
-    text = Path(PROGRAM[1]).read_text("utf-8")
-    limits = {"TIME_LIMIT": limit, "PATIENCE": 0.1, "GRACE": 0.3, "TURN": 0.05}
-    if os.name != "posix":
-        limits = {"TIME_LIMIT": 8, "GRACE": 3}  # an emulated Windows is slow
-    for name, seconds in limits.items():
-        text = re.sub(rf"(?m)^{name} = \S+", f"{name} = {seconds}", text)
-    return {"program": [sys.executable, folder_of(test, blackjack=text) / "blackjack.py"]}
-
-
-def hurried(test):
-    """Return the command that runs a copy of the program whose table makes no pauses."""
-    text = Path(PROGRAM[1]).read_text("utf-8").replace("PATIENCE = 3.0", "PATIENCE = 0.0")
-    return [sys.executable, folder_of(test, blackjack=text) / "blackjack.py"]
 
 
 class Charts(unittest.TestCase):
@@ -3115,6 +3119,10 @@ class TableStyle(unittest.TestCase):
         out = self.watch("--rules simple --cards 10,7,6,10", "hint\ns\n")[0]
         self.assertRegex(out, r"(?s)1 point a game.*that loses 0\.39 points, and")
         self.assertRegex(self.watch("--rules simple --cards 2,7,2", "s\n")[0], r"by \S+ points on")
+
+    def test_large_amounts_have_commas(self):
+        out = run("--style table -a 1 --funds 1e6 --bet 2000 --cards K,K,Q,9").out
+        self.assertRegex(out, r"(?s)-\$2,000.*\$1,002,000.*wins \$2,000")
 
     def test_wins_are_green_and_losses_red(self):
         out = self.watch("--seats auto,auto --games 1 --cards K,K,K,Q,8,9", NO_COLOR="")[0]

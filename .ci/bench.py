@@ -3,11 +3,13 @@
 Each ratio is of two times taken in this run, each the least of several tries. Times are processor
 time unless they are called wall time. With --verdicts it measures how soon a comparison names the
 better player, with --survey it times every style, player and size of table, and with --library it
-times the library's calls.
+times the library's calls. With --against COMMIT it times the solver and the runner beside those of
+an earlier commit; the targets there are for version 3.0.0, which is e8ac01a.
 """
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -105,16 +107,44 @@ CALLS = [
 RANKING = """
 import time
 from blackjack import *
-from blackjack import Estimate, Standing
+from blackjack import Estimate, unbeaten
 class Wavering(AutoPlayer):
     def __init__(self, number): self.number = number
     def bet(self, funds): return 1 + hash((self.number, self.random.random())) % 20
 results = [simulate(Wavering(number), 5000, seed=1) for number in range(300)]
 start = time.process_time()
-rivals = sorted((Estimate(each, results[0].stakes) for each in results), key=lambda e: -e.rate)
-standings = [Standing(estimate, rivals) for estimate in rivals]
+unbeaten({Estimate(each, results[0].stakes) for each in results})
 print(time.process_time() - start)
 """
+
+# Calls of the library, and the most that each may take of its time in version 3.0.0.
+CALLS_AGAINST = {
+    "simulate(Bold(), 3000, decks=6, seed=1, coach=True)": 1 / 1.8,
+    "simulate(PerfectPlayer(), 3000, decks=6, seed=1)": 1 / 1.8,
+    "exact_return(Bold())": 1 / 1.2,
+    "hand, table = dealt('A A', up='2', decks=8); table.hint(hand)": 1.15,
+    "simulate(Bold(), 100_000, decks=6, seed=1)": 1.05,
+    "Game([Bold()], decks=6, funds=10**9, seed=1).play(100_000)": 1.05,
+}
+# The same for the wall time of commands.
+RUNS_AGAINST = {
+    "--seats varied/*.py --coach --simulate 1000": 1 / 3,
+    "--seats varied/*.py --coach --simulate 1000 -d 6": 1 / 2,
+    "--seats bold.py --coach --simulate 3000 -d 6": 0.8,
+    "--seats perfect --coach --simulate 3000 -d 6": 1.2,
+    "--seats bold.py --simulate 300000": 1.2,
+    "--seats bold.py --simulate 100": 1.3,
+    "-a 1": 1,
+}
+# The decisions of a varied class. Each is filled in with several numbers from 13 to 17.
+VARIED = [
+    "return hand.total < {}",
+    "return hand.total < (17 if table.up_card.value > 6 else {} - 1)",
+    "return hand.total < (18 if hand.soft else {})",
+    "return table.odds(hand).bust < {} / 30",
+    "return table.basic_hits(hand) != (self.random.random() < {} / 300)",
+    "return hand.total < {} + (len(hand) < 3) + (table.true_count < -1)",
+]
 
 SURVEY = [  # options, and how many games to play with them
     *[(f"-d 6 --jobs 1 --seats {kind} --simulate", 200_000) for kind in ("random", "basic")],
@@ -224,6 +254,40 @@ def time_to_verdict(options: str, games: int, gap: float | None = None) -> tuple
     return cost.processor * (behind["behind_margin"] / gap) ** 2, gap
 
 
+def write_varied_class(students: int) -> None:
+    """Fill the folder `varied` with so many players' files, in place of any that it has."""
+    shutil.rmtree("varied", ignore_errors=True)
+    Path("varied").mkdir()
+    for number in range(students):
+        body = VARIED[number % 6].format(13 + number % 5)
+        Path("varied", f"{number:03}.py").write_text(STUDENT.format(body))
+
+
+def against(commit: str) -> None:
+    """Print how long the solver and the runner take, as shares of their times at a commit."""
+    Path("old").mkdir()
+    show = ["git", "-C", str(ROOT), "show", f"{commit}:blackjack.py"]
+    Path("old", "blackjack.py").write_bytes(subprocess.check_output(show))
+    write_varied_class(30)
+
+    def call_time(call: str, folder: Path) -> float:
+        """Return the processor time of a call of the library in a folder."""
+        return measure("-c", CALL.format(call), tries=1, library=folder).figures[0]
+
+    def run_time(options: str, folder: Path) -> float:
+        """Return the wall time of a command, for the program in a folder."""
+        return measure(str(folder / "blackjack.py"), *options.split(), "--seed=1", tries=1).wall
+
+    for timer, works in [(call_time, CALLS_AGAINST), (run_time, RUNS_AGAINST)]:
+        for work, most in works.items():
+            olds, news = [], []
+            while sum(olds) < 3:  # by turns, so that a busy spell slows both alike
+                olds.append(timer(work, Path("old").resolve()))
+                news.append(timer(work, ROOT))
+            old, new = min(olds), min(news)
+            print(f"{work:62}{new:7.3f} s /{old:7.3f} s = {new / old:4.2f}   at most {most:.2f}")
+
+
 def verdicts() -> None:
     """Print how soon comparisons give their answers."""
     runs = [f"-d 6 --seats basic,bold.py --simulate 5000 --seed {seed}" for seed in range(100)]
@@ -239,13 +303,11 @@ def verdicts() -> None:
     cost = play("--seats class/*.py --simulate 20000 --seed 1 --style json", tries=1)
     out = sum("out" in seat for seat in json.loads(cost.out)["seats"])
     print(f"30 files, {out} of them out, 20,000 games each: {cost.wall:.0f} s wall time; under 30")
-    Path("good").mkdir()
-    for number in range(30):
-        high, low = 14 + number % 5, 12 + number // 5
-        body = f"return hand.total < ({high} if table.up_card.value > 6 else {low})"
-        Path("good", f"{number:02}.py").write_text(STUDENT.format(body))
-    cost = play("--seats good/*.py --simulate 1000 --seed 1 --coach --style csv", tries=1)
-    print(f"30 files, 1,000 reviewed games each: {cost.wall:.0f} s wall time")
+    for students, games in [(30, 1000), (300, 1000), (30, 10_000)]:
+        write_varied_class(students)
+        cost = play(f"--seats varied/*.py --simulate {games} --seed 1 --coach", tries=1)
+        work = f"{students} files, {games:,} reviewed games each"
+        print(f"{work}: {cost.wall:.1f} s wall time, {cost.megabytes:.0f} MB")
     (seconds,) = measure("-c", RANKING, tries=1).figures
     print(f"ranking 300 near-equal entries of 5,000 games: {seconds:.2f} s; under 1")
 
@@ -276,4 +338,6 @@ if __name__ == "__main__":
         Path("bold.py").write_text(STUDENT.format(BOLD))
         Path("nosy.py").write_text(STUDENT.format(NOSY))
         parts = {"": targets, "--verdicts": verdicts, "--survey": survey, "--library": library}
-        parts["".join(sys.argv[1:])]()
+        parts["--against"] = against
+        part, *arguments = sys.argv[1:] or [""]
+        parts[part](*arguments)

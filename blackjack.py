@@ -3519,23 +3519,21 @@ def habits_report(review: Review, price: Callable[[float], str]) -> list[str]:
 class History:
     """A seat's record and the course of its fortunes, in memory that does not grow."""
 
-    SAMPLES = 16  # the most points in the sparkline
+    STEPS = 16  # the most steps in the sparkline
     BARS = "▁▂▃▄▅▆▇█"  # its heights
     COUNTS = ("games", "wins", "draws", "losses", "blackjacks", "busts")  # what is counted
 
     def __init__(self) -> None:
         """Start with no games."""
-        self._counts = Counter(dict.fromkeys(self.COUNTS, 0))
-        self._last_game = 0  # the number of the last game that was noted
-        self._net = 0  # the gain so far
-        self._samples = [0]  # the gain after every _stride games
-        self._stride = 1  # it doubles whenever the samples fill up
+        self._counts: Counter[str] = Counter()
+        self._nets = [0]  # the net gain after each step of the sparkline; the last is up to date
+        self._stride = 1  # the games in one step
 
     def note(self, seat: Seat, game: int) -> None:
-        """Note how the game with this number has ended for a seat, if that is news."""
-        if not seat.outcome or game == self._last_game:
+        """Count a seat's result in the game with this number, unless it is counted already."""
+        noted = self._counts["games"]  # a seat misses no game until it is broke
+        if not seat.outcome or game == noted:
             return
-        self._last_game = game
         self._counts.update(
             games=1,
             wins=seat.gain > 0,
@@ -3544,22 +3542,20 @@ class History:
             blackjacks=seat.outcome == BLACKJACK,
             busts=seat.outcome == BUST,
         )
-        self._net += seat.gain
-        if self._counts["games"] % self._stride == 0:
-            self._samples.append(self._net)
-            if len(self._samples) > self.SAMPLES:
-                self._samples = self._samples[::2]
-                self._stride *= 2
+        if noted % self._stride == 0:  # this game begins a step
+            self._nets.append(self._nets[-1])
+        self._nets[-1] += seat.gain
+        if game == self.STEPS * self._stride:  # the sparkline is full, so join its steps in pairs
+            del self._nets[1::2]
+            self._stride *= 2
 
     def cells(self) -> list[str]:
         """Return the counts, the net gain, and a sparkline of that gain."""
-        nets = self._samples.copy()
-        if self._counts["games"] % self._stride:
-            nets.append(self._net)
-        low = min(nets)
-        span = max(nets) - low or 1
-        sparkline = "".join(self.BARS[(net - low) * (len(self.BARS) - 1) // span] for net in nets)
-        return [*(f"{count:,}" for count in self._counts.values()), f"{self._net:+,}", sparkline]
+        counts = [f"{self._counts[name]:,}" for name in self.COUNTS]
+        low = min(self._nets)
+        span = max(self._nets) - low or 1
+        bars = [self.BARS[(net - low) * (len(self.BARS) - 1) // span] for net in self._nets]
+        return [*counts, f"{self._nets[-1]:+,}", "".join(bars)]
 
 
 # ==== Terminal: reports on a comparison ===========================================================

@@ -3485,19 +3485,25 @@ def basic_chart(rules: Rules) -> Chart:
 
 def chart_report(chart: Chart, basic: Chart, rules: Rules) -> list[str]:
     """Lay out a chart. Rows that are alike are joined, and a star marks what is not basic."""
-    rows = []
-    for hand, plays in chart.items():
-        softness, total = hand.split()
-        marked = [play if play == best else f"{play}*" for play, best in zip(plays, basic[hand])]
-        rows.append((softness, marked, total))
-    table = [["", *value_names(terms_of(rules).cards)]]
-    for (softness, marked), alike in groupby(rows, lambda row: row[:2]):
-        first, *others = (total for _, _, total in alike)
-        span = "-".join([first, *others[-1:]])
-        table.append([f"{softness} {span}", *marked])
-    return [
-        f"{label:12}{''.join(f'{cell:3}' for cell in cells)}".rstrip() for label, *cells in table
-    ]
+
+    def row_for(hand: str) -> tuple[bool, list[str]]:
+        """Return what two rows must share to be joined: their softness and their marked plays."""
+        pairs = zip(chart[hand], basic[hand])
+        return "soft" in hand, [play if play == best else f"{play}*" for play, best in pairs]
+
+    lines = [chart_line("", value_names(terms_of(rules).cards))]
+    for (_, plays), hands in groupby(chart, row_for):
+        label, *others = hands
+        if others:
+            label += "-" + others[-1].split()[1]  # hard 13 to hard 16 make hard 13-16
+        lines.append(chart_line(label, plays))
+    return lines
+
+
+def chart_line(label: str, cells: list[str]) -> str:
+    """Set out one row of a chart."""
+    columns = "".join(cell.ljust(3) for cell in cells)
+    return label.ljust(12) + columns.rstrip()
 
 
 def habit_name(habit: Habit) -> str:

@@ -3077,7 +3077,6 @@ class CannotRecord(BlackjackError):
     status = 1
 
 
-@lru_cache(maxsize=1024)
 def printable(text: str) -> str:
     """Return the text with its control characters spelled out."""
     return text.translate(CONTROL_CHARACTERS)
@@ -3313,9 +3312,8 @@ def width_of(text: str) -> int:
     from unicodedata import category, east_asian_width
 
     letters = re.sub(COLOUR_CODE, "", text)
-    unusual = [letter for letter in letters if letter > "~"]
-    wide = sum(east_asian_width(letter) in "WF" for letter in unusual)
-    unseen = sum(category(letter) in ("Mn", "Cf") for letter in unusual)
+    wide = sum(east_asian_width(letter) in "WF" for letter in letters)
+    unseen = sum(category(letter) in ("Mn", "Cf") for letter in letters)
     return len(letters) + wide - unseen
 
 
@@ -3376,7 +3374,7 @@ def counted(number: int, noun: str) -> str:
 
 def dollars(amount: int) -> str:
     """Write an amount of money: -$1,000."""
-    return f"{'-' if amount < 0 else ''}${abs(amount):,}"
+    return f"${amount:,}".replace("$-", "-$")
 
 
 def listing(hand: Hand) -> str:
@@ -3409,7 +3407,6 @@ def to_json(fields: object) -> str:
 AIM = "Get closer to 21 than the dealer without going over."  # the game, for a newcomer
 
 
-@lru_cache(maxsize=8)
 def ratio(payout: float) -> str:
     """Write a payout as casinos do: 3:2."""
     from fractions import Fraction

@@ -3377,11 +3377,6 @@ def dollars(amount: int) -> str:
     return f"${amount:,}".replace("$-", "-$")
 
 
-def listing(hand: Hand) -> str:
-    """Write a hand's cards: S:A, S:6."""
-    return ", ".join([card.name for card in hand])
-
-
 def total_of(hand: Hand) -> str:
     """Write a hand's total as players say it: 17, or soft 17."""
     if hand.soft and hand.total < BEST_TOTAL:
@@ -3924,21 +3919,22 @@ class Style(Observer):
         self.game = game
         self.console = console
         self.options = options
-        kinds = dict(zip(game.seats, options.seats.values()))
-        self.bots = {seat: kind for seat, kind in kinds.items() if kind != HUMAN}  # and their kinds
-        self.people = [seat for seat in kinds if seat not in self.bots]  # the other seats
+        self.people: list[Seat] = []  # the seats that people play
+        self.bots: dict[Seat, str] = {}  # the other seats, each with its kind
+        for seat, kind in zip(game.seats, options.seats.values()):
+            if kind == HUMAN:
+                self.people.append(seat)
+            else:
+                self.bots[seat] = printable(kind)
 
     def game_started(self, shuffled: bool) -> None:
         """List a new order of the cards as the assignment does, if asked to."""
         shoe = self.game.shoe
-        if (
-            self.options.show_shoe
-            and (shuffled or self.game.number == 1)
-            and isinstance(shoe, Shoe)
-        ):
-            numbers = [str(number) for number in shoe.order]
-            rows = [" ".join(numbers[n : n + 26]) for n in range(0, len(numbers), 26)]
-            self.say(f"{self.game.decks} decks of cards in random order:", *rows)
+        is_new_order = shuffled or self.game.number == 1
+        if self.options.show_shoe and is_new_order and isinstance(shoe, Shoe):
+            self.say(f"{self.game.decks} decks of cards in random order:")
+            for start in range(0, len(shoe.order), 26):
+                self.say(" ".join(map(str, shoe.order[start : start + 26])))
 
     def game_abandoned(self) -> None:
         """Say that the game is off, and show any funds."""
@@ -4083,15 +4079,16 @@ class PlainStyle(Style):
     def settled(self, seat: Seat) -> None:
         """Say what a seat wins or loses. With no bets, only a bust is told before the end."""
         result = f"{'lost' if seat.gain < 0 else 'wins'} {abs(seat.gain)} with"
+        cards = ", ".join([card.name for card in seat.hand])
         if not self.game.rules.betting:
             if seat.outcome == BUST:
                 self._begin(self.MOVES)
                 self.say(f"{seat.name}: busts with {seat.hand}")
         elif seat.outcome == BLACKJACK:
             self._begin("— winning outright by blackjack —")
-            self.say(f"{seat.name}: {result} Blackjack ({listing(seat.hand)})")
+            self.say(f"{seat.name}: {result} Blackjack ({cards})")
         elif seat.gain:
-            self.say(f"{seat.name}: {result} ({listing(seat.hand)})")
+            self.say(f"{seat.name}: {result} ({cards})")
         else:
             self.say(f"{seat.name}: draws with the dealer.")
 
@@ -4099,10 +4096,9 @@ class PlainStyle(Style):
         """Show the funds or, with no bets, the winners and their hands."""
         if self.game.rules.betting:
             self.say_funds()
-            return
-        winners = [seat for seat in self.game.seats if seat.gain > 0]
-        lines = [f"{seat.name}: {seat.hand}" for seat in winners]
-        self.say("— the winners —", *lines or ["Nobody beat the dealer."])
+        else:
+            winners = [f"{seat.name}: {seat.hand}" for seat in self.game.seats if seat.gain > 0]
+            self.say("— the winners —", *(winners or ["Nobody beat the dealer."]))
 
 
 class JsonStyle(Style):
@@ -4216,7 +4212,7 @@ class Picture:
 
     def _kind(self, seat: Seat) -> str:
         """Write a bot's kind."""
-        return paint(f"({printable(self._bots[seat])})", "dim") if seat in self._bots else ""
+        return paint(f"({self._bots[seat]})", "dim") if seat in self._bots else ""
 
     def _funds(self, seat: Seat) -> str:
         """Write a seat's funds, if there are funds."""
@@ -4480,7 +4476,7 @@ class TableStyle(Style):
     def label(self, seat: Seat) -> str:
         """Name a seat, and a bot's kind."""
         if seat in self.bots:
-            return printable(f"{seat.name} ({self.bots[seat]})")
+            return f"{seat.name} ({self.bots[seat]})"
         return seat.name
 
     def width(self) -> int:

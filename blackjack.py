@@ -3378,10 +3378,10 @@ def dollars(amount: int) -> str:
 
 
 def total_of(hand: Hand) -> str:
-    """Write a hand's total as players say it: 17, or soft 17."""
+    """Write a hand's total as players say it: 17, or soft 17. With no cards there is none."""
     if hand.soft and hand.total < BEST_TOTAL:
         return f"soft {hand.total}"
-    return str(hand.total)
+    return str(hand.total or "")
 
 
 def value_names(cards: Iterable[Card]) -> list[str]:
@@ -4187,7 +4187,7 @@ class Picture:
         rows = []
         for seat in seats:
             faces = [f"│{face}│" for face in self._faces(seat, size=3)]
-            state = join_nonempty("  ", "".join(faces), self._total(seat), self._status(seat))
+            state = join_nonempty("  ", "".join(faces), total_of(seat.hand), self._status(seat))
             labels = [*filter(None, [self._kind(seat), self._bet(seat)]), "", ""]
             rows.append([pad(f"{self._name(seat)}  {self._funds(seat)}", 16), "┌───┐" * len(faces)])
             rows.append([f"  {labels[0]}", state])
@@ -4203,7 +4203,7 @@ class Picture:
             state = self._status(seat)
             if not seat.outcome:
                 state = join_nonempty(", ", self._bet(seat), state)
-            rows.append([who, self._funds(seat), faces, self._total(seat), state])
+            rows.append([who, self._funds(seat), faces, total_of(seat.hand), state])
         return wrap(grid(rows, "<><><", self._width), self._width)
 
     def _name(self, seat: Seat) -> str:
@@ -4222,11 +4222,6 @@ class Picture:
     def _bet(seat: Seat) -> str:
         """Write a seat's bet, once it has one."""
         return f"bet {dollars(seat.bet)}" if seat.bet else ""
-
-    @staticmethod
-    def _total(seat: Seat) -> str:
-        """Write a seat's total, once all its cards can be seen."""
-        return total_of(seat.hand) if seat.hand else ""
 
     def _faces(self, seat: Seat, size: int) -> list[str]:
         """Write a seat's cards, each in at least `size` columns, and any that is face down."""
@@ -4262,11 +4257,12 @@ class Picture:
     def _result(self, seat: Seat) -> str:
         """Say what a seat has won or lost, and why."""
         amount = f" {dollars(abs(seat.gain))}" if seat.bet else ""
+        reason = self._reason(seat)
         if seat.gain > 0:
-            return paint(f"wins{amount}: {self._reason(seat)}", "green")
+            return paint(f"wins{amount}: {reason}", "green")
         if seat.gain < 0:
-            return paint(f"loses{amount}: {self._reason(seat)}", "red")
-        return f"draws: {self._reason(seat)}"
+            return paint(f"loses{amount}: {reason}", "red")
+        return f"draws: {reason}"
 
     def _reason(self, seat: Seat) -> str:
         """Give the reason for a seat's result."""
@@ -4399,9 +4395,8 @@ class TableStyle(Style):
         self._lessons: list[str] = []  # what stays under the table to the end of this game
         self._odds: list[str] = []  # what stays there while a move is being asked for
         self._notes: list[str] = []  # what stays there until the next answer
-        self._picture: list[str] = []  # what was last drawn above the notes
+        self._picture: list[str] = []  # what was last drawn above the notes, if it still stands
         self._explained: set[str] = set()  # the answers that a newcomer has been told of
-        self._is_stale = False  # whether a game has ended since then
 
     def game_started(self, shuffled: bool) -> None:
         """Begin a new page, and greet a newcomer."""
@@ -4453,7 +4448,7 @@ class TableStyle(Style):
         """Pause on the results, if another game follows without a prompt."""
         if self._people_are_broke() and self.game.can_play(self.bots):
             self._lessons.append("No person has funds left: only the bots can play on.")
-        self._is_stale = True
+        self._picture = []  # the results have yet to be drawn
         if self.game.number < (self.options.games or 0):
             self._draw()
             self._pacer.pause(2 / 3)
@@ -4468,7 +4463,7 @@ class TableStyle(Style):
 
     def close(self, summary: list[str]) -> None:
         """Leave the last game on the screen, and below it the summary, if there is one."""
-        if self._is_stale or self._notes:
+        if self._notes or not self._picture:
             self._draw()
         if summary:
             super().say("", *summary)
@@ -4574,7 +4569,6 @@ class TableStyle(Style):
             room = max(room, len(lessons))
         talk = wrap(self._remarks, width) + lessons
         self._show([*table, "", *talk[max(0, len(talk) - room) :]], notes, height)
-        self._is_stale = False
 
     def _show(self, picture: list[str], notes: list[str], height: int) -> None:
         """Put a picture in place of the last if that can be done, or else after it, once."""

@@ -3213,6 +3213,7 @@ class Console:
 
     def ask(self, prompt: str) -> str:
         """Show a prompt and return the answer. A script's answer is echoed, as if typed."""
+        self.stdout.flush()  # a program must see all the finished games before it answers
         try:
             self.ctrl_c.check()
             if self.live:
@@ -4108,11 +4109,6 @@ class JsonStyle(Style):
         """Name the up card, which nothing else in this style would show in time."""
         self.say(f"Dealer shows {self.game.up_card}")
         return super().move_prompt(seat)
-
-    def ask(self, prompt: str) -> str:
-        """Let a program see all the finished games before it answers."""
-        self.console.stdout.flush()
-        return super().ask(prompt)
 
     def game_ended(self) -> None:
         """Write the game. Seats that sat out are not in it."""

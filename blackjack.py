@@ -3872,11 +3872,11 @@ class Coach:
         self.game = game
         self._reviews = {seat: Review() for seat in pupils}
 
-    def judge(self, seat: Seat, hit: bool) -> list[str]:
-        """Return what is to be said of a move that a seat has chosen. Mostly that is nothing."""
-        review = self._reviews.get(seat)
-        mistake = review and review.judge(seat.hand, hit, self.game.table, seat.bet or 1)
-        return self.lesson(seat, mistake) if mistake else []
+    def judge(self, seat: Seat, hit: bool) -> Mistake | None:
+        """Review the move that a seat has chosen, and return the mistake if it is one."""
+        if seat not in self._reviews:
+            return None
+        return self._reviews[seat].judge(seat.hand, hit, self.game.table, seat.bet or 1)
 
     def verdicts(self) -> list[str]:
         """Sum up everyone's moves."""
@@ -3887,11 +3887,11 @@ class Coach:
             lines += self.verdict(score, review)
         return lines
 
-    def hint(self, seat: Seat) -> list[str]:
+    def hint(self, seat: Seat) -> str:
         """Give a seat's better move."""
         move, hit, stand = self.game.table.hint(seat.hand)
         returns = f"hit {hit:.4f}, stand {stand:.4f}".replace("-0.0000", "0.0000")
-        return [f"{seat.name}: hint: {move} (expected return: {returns})"]
+        return f"{seat.name}: hint: {move} (expected return: {returns})"
 
     def lesson(self, seat: Seat, mistake: Mistake) -> list[str]:
         """Name a mistake and its price."""
@@ -3900,7 +3900,7 @@ class Coach:
         return [f"{seat.name}: mistake: {move}; {better} on average"]
 
     def verdict(self, score: str, review: Review) -> list[str]:
-        """Round off the line that gives one person's score."""
+        """Sum up one person's moves, beginning with the score."""
         return [f"{score} on average"]
 
     def price(self, amount: float) -> str:
@@ -3913,7 +3913,7 @@ class Coach:
 class Style(Observer):
     """A way to show a game and word its prompts. By itself, it shows only what is asked for."""
 
-    COACH = Coach  # whose words suit it
+    COACH = Coach  # the kind of coach whose wording suits this style
 
     def __init__(self, game: Game, console: Console, options: Options) -> None:
         """Show a game on a console."""
@@ -4343,14 +4343,14 @@ class TableCoach(Coach):
 
     UNIT = " points"
 
-    def hint(self, seat: Seat) -> list[str]:
+    def hint(self, seat: Seat) -> str:
         """Say which move is better, and what each is worth."""
         hint = self.game.table.hint(seat.hand)
         hit = self._expected(hint.hit * (seat.bet or 1))
         stand = self._expected(hint.stand * (seat.bet or 1))
         if hint.move == "hit":
-            return [f"Better to hit: on average that {hit}, and standing {stand}."]
-        return [f"Better to stand: on average that {stand}, and hitting {hit}."]
+            return f"Better to hit: on average that {hit}, and standing {stand}."
+        return f"Better to stand: on average that {stand}, and hitting {hit}."
 
     def _expected(self, gain: float) -> str:
         """Say what a move comes to: loses $4.09."""
@@ -4646,7 +4646,7 @@ class Question:
         elif word == "odds" and mover:
             self._style.say_odds(mover)
         elif word == "hint" and mover:
-            say(*self._session.coach.hint(mover))
+            say(self._session.coach.hint(mover))
         else:
             return word in QUIT_WORDS
         return True
@@ -4719,8 +4719,8 @@ class HumanPlayer(Player):
         if session.options.odds:
             session.style.say_odds(seat)
         hit = Question(session, prompt, "type h to hit (take a card) or s to stand").ask(read_move)
-        if lesson := session.coach.judge(seat, hit):
-            session.style.teach(lesson)
+        if mistake := session.coach.judge(seat, hit):
+            session.style.teach(session.coach.lesson(seat, mistake))
         return hit
 
 

@@ -4151,22 +4151,21 @@ class Picture:
         self._bots = bots
         self._width = width
 
-    def lines(self, height: int) -> list[str]:
+    def seats(self, height: int) -> list[str]:
         """Draw boxes if they fit, or else rows, or else only the dealer and the seat in play."""
         game = self._game
         seats = [game.dealer, *game.seats]
-        heading = [self._title(), ""]
-        height -= len(heading)
         if 3 * len(seats) <= height:
             boxes = self._boxes(seats)
             if max(map(width_of, boxes)) <= self._width:
-                return heading + boxes
+                return boxes
+        # The seats are counted first, since it would be slow to draw a crowd just to measure it.
         if game.turn and (len(seats) > height or len(self._rows(seats)) > height):
-            seats = list(dict.fromkeys([game.dealer, game.turn]))
-        return heading + self._rows(seats)
+            seats = list(dict.fromkeys([game.dealer, game.turn]))  # the turn may be the dealer's
+        return self._rows(seats)
 
-    def _title(self) -> str:
-        """Name the rules, as far as there is room, and the game."""
+    def title(self) -> str:
+        """Write the top line: as many of the rules as fit, and the game's number."""
         rules = self._game.rules
         cards = "cards 1 to 11" if rules.endless else counted(self._game.decks, "deck")
         facts = [paint("Blackjack", "bold"), cards, *house_rules(rules)]
@@ -4552,22 +4551,22 @@ class TableStyle(Style):
         """Draw the table in the room that the lines below it leave."""
         width, height = window_size(self.console.out)
         printed = []
-        if self.console.redraws:
-            printed = [
-                printable(line) for line in self.console.tee.printed.expandtabs().splitlines()
-            ]
-        notes = wrap([*printed, *self._odds, *self._notes], width)
+        if self.console.redraws:  # the picture will cover what the players have printed
+            printed = self.console.tee.printed.expandtabs().splitlines()
+        notes = wrap([*map(printable, printed), *self._odds, *self._notes], width)
         lessons = wrap(self._lessons, width)
-        below = max(self.SPARE_ROWS, len(lessons) + len(notes))
-        table = Picture(self.game, self.bots, width).lines(height - 2 - below)
-        room = height - 2 - len(table) - len(notes)
+        room = height - 4  # the title, two blank lines and the prompt take the other rows
+        picture = Picture(self.game, self.bots, width)
+        seats = picture.seats(room - max(self.SPARE_ROWS, len(lessons + notes)))
+        room -= len(seats + notes)  # the rest is for the latest remarks and lessons
         if not self.game.turn:  # a finished game keeps all its lessons, however tall that makes it
             room = max(room, len(lessons))
         talk = wrap(self._remarks, width) + lessons
-        self._show([*table, "", *talk[max(0, len(talk) - room) :]], notes, height)
+        latest = talk[max(0, len(talk) - room) :]
+        self._show([picture.title(), "", *seats, "", *latest], notes, height)
 
     def _show(self, picture: list[str], notes: list[str], height: int) -> None:
-        """Put a picture in place of the last if that can be done, or else after it, once."""
+        """Draw over the last picture if that can be done. If not, print only what is new."""
         is_new = picture != self._picture
         self._picture = picture
         if self.console.redraws and (is_new or len(picture) < height):

@@ -4632,7 +4632,7 @@ class Question:
         """Reply to a command, and say whether the word was one."""
         say = self._style.say
         game = self._session.game
-        mover = game.turn if game.up_card else None  # the seat with a move to make, if any
+        mover = self._session.mover()
         if word in ("?", "help"):
             say(f"Now: {self._advice}.", *help_report(game.rules))
         elif word == "count":
@@ -4751,22 +4751,21 @@ class Session:
 
     def play(self) -> int:
         """Play until the run ends, and return the exit status."""
-        game = self.game
         try:
-            game.play_round()
+            self.game.play_round()
             while self._goes_on():
                 self._note_results()
-                game.play_round()
+                self.game.play_round()
             self.console.ctrl_c.check()
-        except (Quit, EndOfInput, KeyboardInterrupt) as ending:
-            is_unfinished = game.up_card and game.turn
-            if is_unfinished:
-                game.turn = None  # its open bets never left the seats, so nothing is owed
-                self.style.game_abandoned()
-            is_failure = is_unfinished and isinstance(ending, EndOfInput)
-            if is_failure or isinstance(ending, KeyboardInterrupt):
+        except Quit:
+            pass
+        except EndOfInput:
+            if self.mover():  # between games, the input may end
                 self._close()
                 raise
+        except KeyboardInterrupt:
+            self._close()
+            raise
         self._close()
         self.console.finish()
         return 0
@@ -4775,6 +4774,10 @@ class Session:
         """Return the seat that is being asked for a bet or a move."""
         assert self.game.turn
         return self.game.turn
+
+    def mover(self) -> Seat | None:
+        """Return the seat whose turn it is, if the cards are dealt and the game is not over."""
+        return self.game.up_card and self.game.turn
 
     def summary(self) -> list[str]:
         """Return each seat's record, and what the coach makes of each person."""
@@ -4804,7 +4807,10 @@ class Session:
             history.note(seat, self.game.number)
 
     def _close(self) -> None:
-        """End the run, with the summary if one is wanted."""
+        """Abandon any unfinished game, and end the run, with the summary if one is wanted."""
+        if self.mover():
+            self.game.turn = None  # its open bets never left the seats, so nothing is owed
+            self.style.game_abandoned()
         is_wanted = self.game.number >= self.options.summary_from
         self.style.close(self.summary() if is_wanted else [])
 

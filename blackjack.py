@@ -3921,12 +3921,12 @@ class Style(Observer):
         self.console = console
         self.options = options
         self.people: list[Seat] = []  # the seats that people play
-        self.bots: dict[Seat, str] = {}  # the other seats, each with its kind
+        self.bots: dict[Seat, str] = {}  # the other seats, each with its kind in brackets
         for seat, kind in zip(game.seats, options.seats.values()):
             if kind == HUMAN:
                 self.people.append(seat)
             else:
-                self.bots[seat] = printable(kind)
+                self.bots[seat] = printable(f"({kind})")
 
     def game_started(self, shuffled: bool) -> None:
         """List a new order of the cards as the assignment does, if asked to."""
@@ -4207,7 +4207,7 @@ class Picture:
 
     def _kind(self, seat: Seat) -> str:
         """Write a bot's kind."""
-        return paint(f"({self._bots[seat]})", "dim") if seat in self._bots else ""
+        return paint(self._bots[seat], "dim") if seat in self._bots else ""
 
     def _funds(self, seat: Seat) -> str:
         """Write a seat's funds, if there are funds."""
@@ -4465,9 +4465,7 @@ class TableStyle(Style):
 
     def label(self, seat: Seat) -> str:
         """Name a seat, and a bot's kind."""
-        if seat in self.bots:
-            return f"{seat.name} ({self.bots[seat]})"
-        return seat.name
+        return join_nonempty(" ", seat.name, self.bots.get(seat, ""))
 
     def width(self) -> int:
         """Return the columns that the window has now."""
@@ -4480,8 +4478,7 @@ class TableStyle(Style):
     def say_odds(self, seat: Seat) -> None:
         """Keep a seat's odds under the table until it has moved."""
         bust, low, middle, high = self.game.table.odds(seat.hand)
-        least = "1" if self.game.rules.endless else "2"
-        most = "11" if self.game.rules.endless else "A"
+        least, *_, most = value_names(terms_of(self.game.rules).cards)
         kinds = f"low {least}-6: {low:.0%}, middle 7-9: {middle:.0%}, high 10-{most}: {high:.0%}"
         self._odds = [f"Next card busts {bust:.0%} ({kinds})"]
 
@@ -4704,7 +4701,8 @@ class HumanPlayer(Player):
         session = self._session
         if session.game.fixed_bet:
             return funds
-        prompt = session.style.bet_prompt(session.seat_in_play(), self._last_bet)
+        assert session.game.turn
+        prompt = session.style.bet_prompt(session.game.turn, self._last_bet)
         advice = f"type a bet up to {funds}, or max"
         question = Question(session, prompt, advice, enter=str(self._last_bet or ""))
         self._last_bet = question.ask(partial(read_bet, funds=funds))
@@ -4713,7 +4711,8 @@ class HumanPlayer(Player):
     def wants_card(self, hand: Hand, table: Table) -> bool:
         """Ask whether to hit, and let the coach judge the answer."""
         session = self._session
-        seat = session.seat_in_play()
+        seat = session.mover()
+        assert seat
         prompt = session.style.move_prompt(seat)
         if session.options.odds:
             session.style.say_odds(seat)
@@ -4769,11 +4768,6 @@ class Session:
         self._close()
         self.console.finish()
         return 0
-
-    def seat_in_play(self) -> Seat:
-        """Return the seat that is being asked for a bet or a move."""
-        assert self.game.turn
-        return self.game.turn
 
     def mover(self) -> Seat | None:
         """Return the seat whose turn it is, if the cards are dealt and the game is not over."""

@@ -3611,7 +3611,7 @@ class Report(ABC, Generic[Item]):
         out = [self._label(name) for name in self._options.seats if name not in self._ranked]
         if out:
             lines.append(f"Out: {', '.join(out)}")
-        return "\n".join(lines) + "\n"
+        return "\n".join(map(printable, lines)) + "\n"
 
     def json(self) -> str:
         """Write the report as one object, with the seats in the order given."""
@@ -3647,7 +3647,7 @@ class Report(ABC, Generic[Item]):
 
     def _label(self, name: str) -> str:
         """Name a seat and its kind."""
-        return printable(f"{name} ({self._options.seats[name]})")
+        return f"{name} ({self._options.seats[name]})"
 
 
 def rounded(figure: object) -> object:
@@ -3713,9 +3713,15 @@ class SimulationReport(Report[Result]):
         """Return the record, the return and the gap to the leader."""
         estimate = self._estimates[name]
         leader = self._estimates[self._names[0]]
-        result = estimate.result
-        gap = [leader.rate - estimate.rate, estimate.margin_from(leader)]
-        return [result.wins, result.draws, result.losses, estimate.rate, estimate.margin, *gap]
+        return [
+            estimate.result.wins,
+            estimate.result.draws,
+            estimate.result.losses,
+            estimate.rate,
+            estimate.margin,
+            leader.rate - estimate.rate,
+            estimate.margin_from(leader),
+        ]
 
     def _heading(self) -> Fields:
         """Return the length of the run, its seed and the verdict."""
@@ -3734,9 +3740,9 @@ class SimulationReport(Report[Result]):
         lines = [f"{played}, {self._setting}: returns with 95% margins", *self._table()]
         best = self._unbeaten(self._names)
         if len(best) > 1:
-            lines.append(printable(f"Best seat: too close to call ({', '.join(best)})"))
+            lines.append(f"Best seat: too close to call ({', '.join(best)})")
         elif len(self._names) > 1:
-            lines.append(printable(f"Best seat: {best[0]}"))
+            lines.append(f"Best seat: {best[0]}")
         for name in self._names:
             if review := self._review(name):
                 lines += review_report(self._label(name), review)

@@ -4119,25 +4119,25 @@ class JsonStyle(Style):
     def game_ended(self) -> None:
         """Write the game. Seats that sat out are not in it."""
         dealer = self.game.dealer
-        seats = zip(self.game.seats, self.options.seats)  # with their names just as they were given
+        seats = [
+            {
+                "name": name,  # just as it was given
+                "kind": kind,
+                "bet": seat.bet,
+                **self._holding(seat),
+                "result": seat.outcome,
+                "net": seat.gain if seat.bet else 0,
+                "funds": seat.funds,
+            }
+            for seat, (name, kind) in zip(self.game.seats, self.options.seats.items())
+            if seat.outcome
+        ]
         game = {
             "game": self.game.number,
             "dealer": {**self._holding(dealer), "funds": dealer.funds},
-            "seats": [self._played(seat, name) for seat, name in seats if seat.outcome],
+            "seats": seats,
         }
         self.console.stdout.write(to_json(game) + "\n")
-
-    def _played(self, seat: Seat, name: str) -> Fields:
-        """Describe a seat's game."""
-        return {
-            "name": name,
-            "kind": self.options.seats[name],
-            "bet": seat.bet,
-            **self._holding(seat),
-            "result": seat.outcome,
-            "net": seat.gain if seat.bet else 0,
-            "funds": seat.funds,
-        }
 
     @staticmethod
     def _holding(seat: Seat) -> Fields:

@@ -3100,10 +3100,10 @@ def whole_number(text: str) -> int:
         return int(digits)
     from fractions import Fraction
 
-    # Fraction reads the number exactly. This form checks its separators and bounds its exponent.
+    # A sign, digits with any commas or underscores, decimals, and an exponent that is not huge.
     if re.fullmatch(r"[-+]?([1-9]\d?\d?(,\d{3})+|\d+(_\d+)*)(\.\d*)?([eE][-+]?\d{1,3})?", digits):
         ambiguous = re.fullmatch(r"[-+]?\d{1,3}\.\d{3}", digits)  # to many, 1.000 is a thousand
-        number = Fraction(re.sub("[,_]", "", digits))
+        number = Fraction(re.sub("[,_]", "", digits))  # exact, as a float would not be
         if number.denominator == 1 and not ambiguous:
             return number.numerator
     else:
@@ -3122,14 +3122,17 @@ def is_terminal(stream: TextIO) -> bool:
 
 
 def hide_keys(undo: ExitStack) -> None:
-    """Echo no keys until `undo` closes, and then drop them. Windows echoes only at a prompt."""
+    """Hide what is typed until `undo` closes, and then throw it away.
+
+    Windows needs no such care, since it shows keys only at a prompt.
+    """
     if sys.platform != "win32" and is_terminal(sys.stdin):
         import termios
 
         undo.enter_context(suppress(termios.error))  # a terminal that has gone has no keys
         modes = termios.tcgetattr(sys.stdin)
         undo.callback(termios.tcsetattr, sys.stdin, termios.TCSAFLUSH, modes.copy())
-        modes[3] &= ~termios.ECHO
+        modes[3] &= ~termios.ECHO  # item 3 holds the flags, and this clears one
         termios.tcsetattr(sys.stdin, termios.TCSANOW, modes)
 
 
@@ -3206,7 +3209,7 @@ class Console:
         self.redraws = redraws  # whether a picture can replace the last one
         self.strict = strict  # whether a wrong or unread answer ends the run
         self.ctrl_c = ctrl_c
-        # Whether a person types the answers. A host that replaces input() has one behind it.
+        # Whether a person types the answers: at a terminal, or in a notebook that replaces input().
         self.live = sys.stdin.isatty() or not isinstance(input, BuiltinFunctionType)
         self.line_number = 0  # how many lines have been read
         self._recording = ""  # the file in which accepted answers are saved, if there is one
@@ -3253,7 +3256,7 @@ class Console:
                 raise CannotRecord(f"cannot write {self._recording}: {error.strerror}") from error
 
     def finish(self) -> None:
-        """When strict, refuse a script that has answers left."""
+        """End the run. Under --strict, refuse a script that has answers left."""
         self.out.flush()
         if self.strict and not self.live:
             with suppress(EndOfInput):
@@ -3261,7 +3264,7 @@ class Console:
                 raise BlackjackError(f"line {self.line_number}: {answer} was left unread")
 
     def _typed_line(self, prompt: str) -> str:
-        """Show a prompt, and return the line that a person types, or nothing at the input's end."""
+        """Show a prompt, and return the line that a person types, or "" if the input has ended."""
         if is_terminal(sys.stdin) and is_terminal(self.out):
             with suppress(ImportError):
                 import readline  # noqa: F401 (loading it lets input() edit the line)
@@ -3282,7 +3285,7 @@ class Console:
         raise BlackjackError(f"over {MOST_BLANKS:,} blank lines in a row: a script must answer")
 
     def _answer_in(self, line: str) -> str:
-        """Return a line without its padding and comment, if it is text of a reasonable length."""
+        """Return a line without its padding and comment. Refuse one that cannot be an answer."""
         if not line:
             raise EndOfInput("the input ended before the game did")
         self.line_number += 1
@@ -3354,7 +3357,10 @@ def wrap(lines: Iterable[str], width: int) -> list[str]:
 
 
 def grid(rows: Sequence[Sequence[str]], sides: str, width: float = inf) -> list[str]:
-    """Set rows in columns, each to its side, and closer together if the width calls for it."""
+    """Line rows up in columns, two spaces apart, or one if that would be too wide.
+
+    `sides` has a < for each column that keeps to the left, and a > for each on the right.
+    """
     sizes = [max(map(width_of, column)) for column in zip(*rows)]
     gap = "  " if sum(sizes) + 2 * (len(sizes) - 1) <= width else " "
     return [gap.join(map(pad, row, sizes, sides)).rstrip() for row in rows]
@@ -3365,7 +3371,8 @@ def window_size(stream: TextIO) -> tuple[int, int]:
     columns = rows = 0
     with suppress(OSError, ValueError):  # it is a file, or Windows' NUL, which has no size
         columns, rows = os.get_terminal_size(stream.fileno())
-    return (columns or 80) - 1, (rows or 24) - 1  # some wrap at the last column; Enter takes a row
+    # Some terminals wrap a line that reaches the last column, and pressing Enter takes a row.
+    return (columns or 80) - 1, (rows or 24) - 1
 
 
 def counted(number: int, noun: str) -> str:
@@ -3413,7 +3420,7 @@ def ratio(payout: float) -> str:
 
 def house_rules(rules: Rules) -> list[str]:
     """Say where the dealer stands, and what wins pay."""
-    stop = 4
+    stop = 4  # the search starts from the lowest hand, two 2s
     while stop < BEST_TOTAL and rules.dealer_hits(stop, False):
         stop += 1
     facts = [f"dealer stands on {stop}"]
@@ -3559,7 +3566,7 @@ class History:
 
 # ==== Terminal: reports on a comparison ===========================================================
 
-Fields = dict[str, object]  # what JSON or CSV says of one thing, by the names that they give it
+Fields = dict[str, object]  # one object of JSON, or one row of CSV
 
 
 class Report(ABC, Generic[Item]):
@@ -3569,7 +3576,7 @@ class Report(ABC, Generic[Item]):
 
     def __init__(self, options: Options, entries: list[Entry]) -> None:
         """Gather the entries' last news."""
-        self.faults: dict[str, str] = {}  # why each kind that is out is so
+        self.faults: dict[str, str] = {}  # each kind that is out, and the reason
         self._options = options
         self._found: dict[str, list[Item]] = defaultdict(list)  # each share's finding, by kind
         for entry in entries:
@@ -3580,7 +3587,7 @@ class Report(ABC, Generic[Item]):
                 self._found[kind].append(cast(Item, entry.news.finding))
             elif kind not in self._found:  # only a simulation has a figure when it is cut short
                 self.faults[kind] = f"{kind}: interrupted"
-        self._ranked = {
+        self._ranked = {  # the seats that are not out, and their kinds
             name: kind for name, kind in options.seats.items() if kind not in self.faults
         }
         self._setting = f"{options.rules_name} rules"  # for the heading
@@ -3656,7 +3663,10 @@ def rounded(figure: object) -> object:
 
 
 def as_cell(value: object) -> object:
-    """Keep a spreadsheet from taking a student's text for a formula. Some split cells at ;."""
+    """Put a ' before text that a spreadsheet would take for a formula.
+
+    That goes for text after a semicolon too, since some spreadsheets start a new cell there.
+    """
     if not isinstance(value, str):
         return value
     return printable(re.sub(r"""(^|;)(?=[\s"]*[-=+@－＝＋＠])""", r"\1'", value))
@@ -3700,7 +3710,7 @@ class SimulationReport(Report[Result]):
     FORMATS = ("{:,}", "{:,}", "{:,}", "{:+.2%}", "±{:.2%}", "{:.2%}", "±{:.2%}")  # for a person
 
     def __init__(self, options: Options, entries: list[Entry]) -> None:
-        """Add up each kind's shares, and get ready to hold it against the others."""
+        """Add up the shares of each kind's run, and rank the seats by their returns."""
         super().__init__(options, entries)
         results = {kind: reduce(Result.add, shares) for kind, shares in self._found.items()}
         batches = {batch for result in results.values() for batch in result.stakes}
@@ -3779,7 +3789,7 @@ def draw_bars(estimates: list[Estimate], length: int) -> list[str]:
     low = min(map(min, spans))
     high = max(map(max, spans))
     scale = f"{low:+.0%}".ljust(length - 4) + f"{high:+5.0%}"
-    bars = [scale if length > 8 else ""]
+    bars = [scale if length > 8 else ""]  # a short bar has no room for two figures
     for span in spans:
         left, dot, right = (round((point - low) / (high - low) * length) for point in span)
         bars.append(" " * left + "─" * (dot - left) + "●" + "─" * (right - dot))
@@ -3917,7 +3927,7 @@ class Coach:
 
 
 class Style(Observer):
-    """A way to show a game and word its prompts. By itself, it shows only what is asked for."""
+    """A way to show a game and word its prompts. Each subclass tells of the play in its own way."""
 
     COACH = Coach  # the kind of coach whose wording suits this style
 
@@ -3996,15 +4006,15 @@ class Style(Observer):
         return self.console.ask(prompt)
 
     def bet_prompt(self, seat: Seat, last_bet: int = 0) -> str:
-        """Lead up to a seat's bet, and word the request."""
+        """Return the prompt for a seat's bet. A subclass may first say something."""
         return f"{seat.name}: place bet (max={seat.funds}) >>> "
 
     def move_prompt(self, seat: Seat) -> str:
-        """Lead up to a seat's move, and word the request."""
+        """Return the prompt for a seat's move. A subclass may first say something."""
         return f"{seat.name}:{seat.hand!r} hit or stand? >>> "
 
     def again_prompt(self) -> tuple[str, str]:
-        """Word the offer of another game, and say what Enter stands for."""
+        """Return the prompt for another game, and the answer that Enter stands for."""
         return "*** another game? ", "y"
 
 
@@ -4189,6 +4199,7 @@ class Picture:
         for seat in seats:
             faces = [f"│{face}│" for face in self._faces(seat, size=3)]
             state = join_nonempty("  ", "".join(faces), total_of(seat.hand), self._status(seat))
+            # A kind and a bet go under the name. If either is missing, the blank comes last.
             labels = [*filter(None, [self._kind(seat), self._bet(seat)]), "", ""]
             rows.append([pad(f"{self._name(seat)}  {self._funds(seat)}", 16), "┌───┐" * len(faces)])
             rows.append([f"  {labels[0]}", state])
@@ -4237,7 +4248,7 @@ class Picture:
             if card.suit in ("H", "D"):
                 face = paint(face, "red")
             faces.append(face)
-        if len(faces) == 1:
+        if len(faces) == 1:  # only the dealer ever shows one card alone
             faces.append(paint("▒" * (size or 2), "dim"))
         return faces
 
@@ -4297,12 +4308,12 @@ def obeys_escapes(stream: TextIO, undo: ExitStack) -> bool:
 class Pacer:
     """Makes the table's pauses.
 
-    Each takes a share of the patience that is left, and each answer renews the patience, so that
-    no wait between two prompts is long.
+    A person has a few seconds of patience between two prompts. Each pause takes a share of what is
+    left, so the pauses grow shorter, and the whole wait is never long.
     """
 
     PATIENCE = 3.0  # the seconds of pauses between two prompts, at most
-    QUIET = 0.5  # once Enter has skipped the pauses, the seconds without it before a prompt
+    QUIET = 0.5  # after Enter has skipped a pause, a prompt waits until it has rested this long
     SLICE = 0.05  # the seconds between two looks for a key
 
     def __init__(self, console: Console) -> None:
@@ -4322,7 +4333,10 @@ class Pacer:
             self.patience *= 1 - share
 
     def await_quiet(self) -> None:
-        """Drop all that has been typed. Someone who is pressing Enter to hurry must stop first."""
+        """Get ready for a prompt: drop what has been typed, and renew the patience.
+
+        If someone is pressing Enter to hurry, wait until that stops, or it would answer the prompt.
+        """
         if not self._console.live:
             self.pause(1 / 3)  # a script would answer before anyone could look
         while self.wait(self.QUIET if self._skipping else 0):
@@ -4430,7 +4444,7 @@ class TableStyle(Style):
             self._linger(seat)
 
     def card_drawn(self, seat: Seat) -> None:
-        """Hold the picture for the dealer's card, and for one that ends a turn unasked."""
+        """Hold the picture for the dealer's card, and for a card that makes 21 or busts."""
         self._remarks += self.remark(seat, seat.hand)
         if seat is self.game.dealer or seat.hand.total >= BEST_TOTAL:
             self._linger(seat)
@@ -4531,12 +4545,12 @@ class TableStyle(Style):
         return bool(self.people) and not self.game.can_play(self.people)
 
     def _linger(self, seat: Seat) -> None:
-        """Hold the picture for a seat: longest for a person, who may yet type from habit."""
-        share = 1 / 4
+        """Hold the picture for a seat. A Ctrl-C in the pause only cuts it short, for now."""
+        share = 1 / 4  # the dealer's
         if seat in self.bots:
             share /= len(self.game.seats)
         elif seat in self.people:
-            share = 1 / 3
+            share = 1 / 3  # the longest, since a person may go on typing from habit
         if self._pacer.would_pause(share):
             ctrl_c = self.console.ctrl_c
             was_held = ctrl_c.held
@@ -4595,12 +4609,12 @@ QUIT_WORDS = ("q", "quit", "exit")  # what ends a run, at any prompt
 
 
 class Question:
-    """One question to a person, put until it is answered. It serves the commands of any prompt."""
+    """A question that is put to a person until it is answered. Commands such as help work too."""
 
     MOST_REFUSALS = 100  # this many in a row show that a script has lost its place
 
     def __init__(self, session: "Session", prompt: str, advice: str, enter: str = "") -> None:
-        """Prepare to ask. The advice says what would do, and `enter` what Enter stands for."""
+        """Prepare to ask. `advice` says what to type, and `enter` is what Enter stands for."""
         self._session = session
         self._style = session.style
         self._console = session.console
@@ -4794,7 +4808,7 @@ class Session:
             self.style.say("All players are out of funds.")
             return False
         if self.options.games:
-            # A script can only say quit at a prompt, so a recorded run goes on as far as the next.
+            # A recording saves Ctrl-C as the answer "quit", so there it must wait for a prompt.
             if not (self.options.record and game.can_play(self.style.people)):
                 self.console.ctrl_c.check()
             return game.number < self.options.games

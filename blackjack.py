@@ -4365,8 +4365,9 @@ class TableCoach(Coach):
     def hint(self, seat: Seat) -> str:
         """Say which move is better, and what each is worth."""
         hint = self.game.table.hint(seat.hand)
-        hit = self._expected(hint.hit * (seat.bet or 1))
-        stand = self._expected(hint.stand * (seat.bet or 1))
+        bet = seat.bet or 1
+        hit = self._expected(hint.hit * bet)
+        stand = self._expected(hint.stand * bet)
         if hint.move == "hit":
             return f"Better to hit: on average that {hit}, and standing {stand}."
         return f"Better to stand: on average that {stand}, and hitting {hit}."
@@ -4764,7 +4765,8 @@ class Session:
         )
         for seat, name in zip(self.game.seats, options.seats):
             seat.name = printable(name)
-        self.style = self.game.observer = STYLES[options.style](self.game, console, options)
+        self.style = STYLES[options.style](self.game, console, options)
+        self.game.observer = self.style
         self.coach = self.style.COACH(self.game, self.style.people if options.coach else [])
         self._histories = {seat: History() for seat in self.game.seats}
 
@@ -4791,7 +4793,7 @@ class Session:
 
     def mover(self) -> Seat | None:
         """Return the seat whose turn it is, if the cards are dealt and the game is not over."""
-        return self.game.up_card and self.game.turn
+        return self.game.turn if self.game.up_card else None
 
     def summary(self) -> list[str]:
         """Return each seat's record, and what the coach makes of each person."""

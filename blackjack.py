@@ -3843,7 +3843,7 @@ class Progress:
         self._line = ""  # what it says
         # The pace changes when an entry ends, so it is timed from then. For each number of entries
         # still playing, this has the time and the work to do when that number was first seen.
-        self._starts = {len(entries): (self._shown, 1.0)}
+        self._starts: dict[int, tuple[float, float]] = {}
 
     def show(self) -> None:
         """Bring the line up to date, twice a second."""

@@ -4848,13 +4848,14 @@ SLASH_FORM = r"""(?x)
 """
 
 
-def read_number(text: str, setting: Setting, option: str) -> int:
-    """Read the value of an option as a whole number within a setting's limits."""
+def read_number(setting: Setting, text: str) -> int:
+    """Read a whole number within the limits of a setting, which is named after its option."""
     try:
         number = whole_number(text)
     except BlackjackError as fault:
-        raise BlackjackError(f"{option} {quoted(text)}: {fault}: give a whole number") from None
-    return setting._replace(name=option).read(number)
+        cause = f"{setting.name} {quoted(text)}: {fault}: give a whole number"
+        raise BlackjackError(cause) from None
+    return setting.read(number)
 
 
 class Parser(argparse.ArgumentParser):
@@ -4862,33 +4863,37 @@ class Parser(argparse.ArgumentParser):
 
     def __init__(self) -> None:
         """Declare the options."""
-        kinds = fold(["kinds:", HUMAN, *PLAYERS, "FILE.py", "FILE.py:CLASS"], 79)
         super().__init__(
-            usage="python blackjack.py [options] [-h | --help | /?] [--version]",
-            epilog="\n".join([*kinds, EXAMPLES]),
-            formatter_class=partial(argparse.RawTextHelpFormatter, max_help_position=27, width=80),
-            add_help=False,
+            usage="python blackjack.py [options] [/?] [--version]",
+            epilog=EXAMPLES,
+            formatter_class=partial(
+                argparse.RawDescriptionHelpFormatter, max_help_position=27, width=79
+            ),
             allow_abbrev=False,  # an abbreviation would break when a later option shared it
         )
-        version = f"blackjack {__version__}"
-        self.add_argument("-h", "--help", action="help", help=argparse.SUPPRESS)
-        self.add_argument("--version", action="version", version=version, help=argparse.SUPPRESS)
 
         def add_number(flags: str, setting: Setting, help: str) -> None:
-            """Add an option whose value is a whole number, to the group that `add` is now for."""
-            read = partial(read_number, setting=setting, option=flags.split()[-1])
+            """Add an option whose value is a whole number. Its help may quote the setting."""
+            read = partial(read_number, setting._replace(name=flags.split()[-1]))
             add(*flags.split(), metavar="N", type=read, help=help.format(setting))
 
-        def add_name(flag: str, names: list[str], default: str) -> None:
-            """Add an option whose value is one of some names, to the same group."""
-            help = f"{', '.join(names)} ({default})"
-            add(flag, metavar="NAME", type=str.lower, choices=names, help=help)
-
-        add = self.add_argument_group("the table").add_argument
+        add = self.add_argument  # adds to one group of the help, and is then moved on to the next
+        add(
+            "--version",
+            action="version",
+            version=f"blackjack {__version__}",
+            help=argparse.SUPPRESS,
+        )
         add_number("-p --players", SEATS, f"human seats (1; at most {SEATS_PER_DECK} a deck)")
-        add("--seats", nargs="+", metavar="KIND", help="or kinds in order: human,even,Ann=human")
+        add(
+            "--seats",
+            nargs="+",
+            metavar="KIND",
+            help="or kinds in order, as in human,even,Ann=human:"
+            f" human, {', '.join(PLAYERS)}, FILE.py, FILE.py:CLASS",
+        )
         add_number("-d --decks", DECKS, "decks in the shoe ({0.default}; at most {0.most:,})")
-        add_name("--rules", list(RULES), USUAL_RULES)
+        add("--rules", type=str.lower, choices=RULES, help=f"the game to play ({USUAL_RULES})")
         add_number("--funds", FUNDS, "each seat's starting funds ({0.default})")
         add_number("--bet", BET, "every seat bets N, unasked")
         add_number("--games", GAMES, "stop after N games, unasked")
@@ -4900,14 +4905,15 @@ class Parser(argparse.ArgumentParser):
         add("--order", metavar="LIST", help="the same, as the numbers that -s prints")
         add("--record", metavar="FILE", help="save the run as a script")
         add("--strict", action="store_const", const=True, help="stop at a wrong or unread answer")
-        add_name("--style", [*STYLES, "csv"], "table at a terminal")
         add(
-            "-s", "--show-shoe", action="store_const", const=True, help="print each shuffle's order"
+            "--style",
+            type=str.lower,
+            choices=[*STYLES, "csv"],
+            help="table at a terminal, or else plain",
         )
+        add("-s", "--show-shoe", action="store_const", const=True, help="list each shuffle")
         add("--odds", action=argparse.BooleanOptionalAction, help="give the next card's odds")
-        add(
-            "--coach", action=argparse.BooleanOptionalAction, help="price mistakes, and find habits"
-        )
+        add("--coach", action=argparse.BooleanOptionalAction, help="price mistakes and habits")
         add("--summary", action=argparse.BooleanOptionalAction, help="end with each seat's record")
 
         add = self.add_argument_group("comparing players").add_argument
@@ -5113,7 +5119,7 @@ def read_kinds(text: str) -> list[str]:
 
 def read_numbers(text: str, setting: Setting) -> list[int]:
     """Read a list of numbers within a setting's limits."""
-    return [read_number(word, setting, setting.name) for word in words_of(text)]
+    return [read_number(setting, word) for word in words_of(text)]
 
 
 def read_stack(given: Given, rules: Rules) -> tuple[str | None, list[int]]:

@@ -2325,7 +2325,6 @@ class Workspaces:
         """Start in the workspace of whoever runs this program."""
         self.host = Workspace(".", sys.path, {})  # that workspace
         self.active = self.host  # the one that is in force
-        self.program = sys.modules[__name__]  # what `import blackjack` gives in the others
         self._libraries: list[str] = []  # the folders of the modules that everyone shares
         self._shared: set[str] = set()  # the modules that have been found to be from there
 
@@ -2352,7 +2351,7 @@ class Workspaces:
         swap(atexit, "register", register_here, undo)
 
     def new(self, folder: str) -> Workspace:
-        """Make a workspace that imports from its folder, and from nobody else's."""
+        """Make a workspace that imports from its folder and the libraries. Call it as the host."""
         users = (os.getcwd(), os.path.dirname(os.path.realpath(__file__)))
         self._libraries = [
             path
@@ -2361,7 +2360,7 @@ class Workspaces:
         ]
         import_path = sorted([folder, *self._libraries], key=is_outside_stdlib)
         flush_at_exit()
-        return Workspace(folder, import_path, {"blackjack": self.program})
+        return Workspace(folder, import_path, {"blackjack": sys.modules[__name__]})
 
     def enter(self, workspace: Workspace) -> None:
         """Put the active workspace away, and bring out another."""
@@ -2472,7 +2471,6 @@ class PlayerFile:
         if not os.path.isfile(self._source):
             raise BlackjackError(f"there is no file {self.path}")
         folder, file_name = os.path.split(self._source)
-        self._workspaces.enter(self._workspaces.host)
         self._workspace = self._workspaces.new(folder)
         self.enter()
         name = os.path.splitext(file_name)[0].replace(".", "_")
@@ -2486,7 +2484,7 @@ class PlayerFile:
                 code = compile(source.read(), self._source, "exec")
             with ExitStack() as undo:  # a file that is loading may not take answers or start a run
                 swap(sys, "stdin", undo.enter_context(open(os.devnull)), undo)
-                swap(self._workspaces.program, "main", lambda argv=None: sys.exit(), undo)
+                swap(sys.modules["blackjack"], "main", lambda argv=None: sys.exit(), undo)
                 exec(code, vars(module))
         except (EOFError, SystemExit) as error:
             raise self.fault(error, when=f" as it loaded: {MAIN_GUARD}") from error
@@ -5160,12 +5158,13 @@ def open_table(options: Options, ctrl_c: CtrlC, undo: ExitStack) -> Session:
     workspaces = Workspaces()
     workspaces.route_exit_functions(undo)
     undo.callback(workspaces.enter, workspaces.host)
-    kinds = {text: Kind.named(text) for text in options.seats.values()}
-    files = {kind.path: PlayerFile(kind.path, workspaces) for kind in kinds.values()}
+    file_at = cache(PlayerFile)  # a file is loaded once, however many seats it fills
 
     def new_bot(text: str) -> Player:
         """Return a new player of the kind that the text names."""
-        return kinds[text].new_player(files[kinds[text].path], options)
+        workspaces.enter(workspaces.host)  # its path is relative to that folder
+        kind = Kind.named(text)
+        return kind.new_player(file_at(kind.path, workspaces), options)
 
     session = Session(options, console, new_bot)
     undo.callback(let_players_go, session.game)

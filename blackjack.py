@@ -5046,24 +5046,27 @@ def refuse_ignored(given: Given, rules: Rules, mode: str, has_people: bool) -> N
 
 def read_seats(given: Given, mode: str) -> dict[str, str]:
     """Return the kind of each seat, by its name."""
-    entries = []
-    for word in given.seats or [HUMAN] * SEATS.read(given.players):
-        for name, text in split_seats(word):
-            entries += [(name, kind) for kind in read_kinds(text)]
-    SEATS._replace(name="the number of --seats").read(len(entries))
-    person = HUMAN
+    person = HUMAN  # who plays the human seats
     if given.chart:
         person = "basic"
     elif given.auto or mode:
         person = "auto"
-    seats = {}
-    for number, (name, kind) in enumerate(entries, 1):
-        if name is None:
-            name = f"P{number}"
-        if not name or name in seats or name.lower() == "dealer":
-            raise BlackjackError(f"--seats: the name {name!r} is taken or empty: choose another")
-        seats[name] = person if kind == HUMAN else kind
+    seats: dict[str, str] = {}
+    for word in given.seats or [HUMAN] * SEATS.read(given.players):
+        for name, text in split_seats(word):
+            for kind in read_kinds(text):
+                seats[seat_name(name, seats)] = person if kind == HUMAN else kind
+    SEATS._replace(name="the number of --seats").read(len(seats))
     return seats
+
+
+def seat_name(name: str | None, seats: dict[str, str]) -> str:
+    """Return the name of the next seat: the one that it was given, or else P and its number."""
+    if name is None:
+        name = f"P{len(seats) + 1}"
+    if not name or name in seats or name.lower() == "dealer":
+        raise BlackjackError(f"--seats: the name {name!r} is taken or empty: choose another")
+    return name
 
 
 def split_seats(word: str) -> list[tuple[str | None, str]]:
@@ -5085,13 +5088,11 @@ def split_seats(word: str) -> list[tuple[str | None, str]]:
 
 def files_for(text: str) -> list[str]:
     """List the files that FILE or FILE:CLASS names or matches. Only * and ? are wild."""
+    from glob import glob
+
     path, class_name = split_class(text)
     if os.path.isfile(path):
         return [text]
-    if not re.search("[*?]", path):
-        return []
-    from glob import glob
-
     paths = filter(os.path.isfile, glob(path.replace("[", "[[]"), recursive=True))
     return [join_nonempty(":", path, class_name) for path in sorted(set(paths))]
 

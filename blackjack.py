@@ -2662,7 +2662,7 @@ class Link:
 
         self.news = News([])  # what is to be told next
         self._orders = os.dup(0)  # gives a byte for each turn, and ends when it is time to stop
-        self._out = io.BufferedWriter(io.FileIO(os.dup(1), "w"))  # takes the news
+        self._out = os.fdopen(os.dup(1), "wb")  # takes the news
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
         sys.stdout = sys.stderr
@@ -2989,11 +2989,10 @@ class Comparison:
     def __init__(self, options: Options, jobs: int) -> None:
         """Make an entry for each kind of seat, or for each share of one. They get so many cores."""
         self._jobs = jobs
-        brief = options._replace(seats={}, words=[])  # a process need not hear of a whole class
         self.entries = [
             Entry(task)
             for kind in dict.fromkeys(options.seats.values())  # one kind has one set of figures
-            for task in tasks_for(Kind.named(kind), brief, jobs)
+            for task in tasks_for(Kind.named(kind), options, jobs)
         ]
         self._replays = {  # where the games of each entry are judged
             entry: entry.task.simulation(Replay(entry.played), coach=True)

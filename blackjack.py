@@ -2284,7 +2284,6 @@ SIGNATURES = {  # what a student may define, and how
     "remark": "write remark(self, hand)",
     "after_game": "write after_game(self, hand, dealer_hand, gain)",
 }
-MAIN_GUARD = 'put what asks, tests or plays under `if __name__ == "__main__":`'  # advice
 # The bots that are known to use no chance in play, and to remember nothing.
 FORGETFUL = ("auto", "even", "timid", "noisy", "basic", "counter", "perfect")
 
@@ -2420,20 +2419,24 @@ class PlayerFile:
 
         if isinstance(error, OSError) and error.errno and not error.filename:
             print(flush=True)  # if it is the output that has failed, let that be reported
+        line: int | None = None  # the last line of this file that is to blame
         code = getattr(method, "__code__", None)
-        place = self.path
         if code and code.co_filename == self._source:
-            place = f"{self.path}, line {code.co_firstlineno}"
+            line = code.co_firstlineno
         helper = ""  # the line in a file beside this one, if the error began there
-        for frame, line in walk_tb(error.__traceback__):
+        for frame, number in walk_tb(error.__traceback__):
             source = frame.f_code.co_filename
+            # If the player was written into this program, only its own method is to blame.
             if source == self._source and (source != __file__ or frame.f_code is code):
-                place = f"{self.path}, line {line}"
+                line = number
                 helper = ""
             elif source != __file__ and source.startswith(self._workspace.folder + os.sep):
-                helper = f", from {os.path.basename(source)}, line {line}"
+                helper = f", from {os.path.basename(source)}, line {number}"
         if isinstance(error, SyntaxError) and error.filename == self._source:
-            place = f"{self.path}, line {error.lineno}"
+            line = error.lineno
+        place = self.path
+        if line:
+            place += f", line {line}"
         if isinstance(error, KeyboardInterrupt):
             return KeyboardInterrupt(f"{place}: interrupted{helper}{when}")
         return BlackjackError(f"{place}: {cause_of(error)}{helper}{when}")
@@ -2487,7 +2490,11 @@ class PlayerFile:
                 swap(sys.modules["blackjack"], "main", lambda argv=None: sys.exit(), undo)
                 exec(code, vars(module))
         except (EOFError, SystemExit) as error:
-            raise self.fault(error, when=f" as it loaded: {MAIN_GUARD}") from error
+            raise self.fault(
+                error,
+                when=" as it loaded: put what asks, tests or plays under"
+                ' `if __name__ == "__main__":`',
+            ) from error
         except BaseException as error:
             raise self.fault(error) from error
         return module
@@ -2572,15 +2579,14 @@ class Guest(Player):
         """Name the game of an error, and give the call that sets up the same position."""
         from traceback import extract_tb
 
-        when = f" (in game {self._game})"
+        when = f"in game {self._game}"
         if hand:
             cards = " ".join(map(repr, hand))
-            call = f"dealt('{cards}', up='{self.table.up_card}'{self._options.keywords})"
-            when = f" (in game {self._game}, on {call})"
+            when += f", on dealt('{cards}', up='{self.table.up_card}'{self._options.keywords})"
         never_began = len(extract_tb(error.__traceback__)) == 2  # only _call() and its lambda ran
         if never_began and isinstance(error, TypeError):
-            return f"; {SIGNATURES[method]}{when}"
-        return when
+            return f"; {SIGNATURES[method]} ({when})"
+        return f" ({when})"
 
 
 class Kind(NamedTuple):

@@ -4842,7 +4842,6 @@ examples:
   python blackjack.py -p 3 -d 2          (or /p:3 /d:2; also /s and /a:20)
   python blackjack.py --seed 1 --strict < script.txt
   python blackjack.py --seats basic "class/*.py" --simulate 2000 --coach"""  # ends the help
-Given = argparse.Namespace  # the options as they were typed; one that was left out is None
 # The assignment's options. Git Bash drops the slash of /p:3, and turns /s into S:/.
 SLASH_FORM = r"""(?x)
     (?!.*\.py)                                      # no player's file, such as d:bot.py
@@ -4925,8 +4924,8 @@ class Parser(argparse.ArgumentParser):
         add("--chart", action="store_const", const=True, help="show how each one plays")
         add_number("--jobs", JOBS, "use N cores (all)")
 
-    def read(self, words: Sequence[str]) -> Given:
-        """Return the options that the words give."""
+    def read(self, words: Sequence[str]) -> argparse.Namespace:
+        """Return the options as they were given. One that was left out is None."""
         dashed: list[str] = []
         for before, word in zip(["", *words], words):
             is_value = before in ("--seats", "--cards", "--order", "--record")
@@ -4941,8 +4940,8 @@ class Parser(argparse.ArgumentParser):
             cure = f"try {near[0]}" if near else "if it belongs to a list, put the list in quotes"
             self.error(f"unknown option {unknown[0]}: {cure}")
         for name, value in vars(given).items():
-            if value in ([], "", "--", ["--"]):  # each argparse has its own way with --name=--
-                self.error(f"argument --{name}: expected a value")
+            if words_of(value) in ([], ["--"]):  # some versions of argparse let --name=-- through
+                self.error(f"--{name} is empty: give it a value, or leave it out")
         return given
 
     def error(self, message: str) -> NoReturn:
@@ -4970,7 +4969,6 @@ def read_options(words: Sequence[str]) -> Options:
     refuse_ignored(given, rules, mode, has_people=HUMAN in seats.values())
     is_fixed = any([given.cards, given.order, given.exact, given.chart])
     seed = choose_seed(given.seed, must_repeat=is_fixed)
-    cards, order = read_stack(given, rules)
     is_watched = is_terminal(sys.stdin) and is_terminal(sys.stdout) and not given.auto
     style = given.style or ("table" if is_watched else "plain")
     at_table = style == "table" and not mode  # there the extras come unless they are turned off
@@ -4993,8 +4991,8 @@ def read_options(words: Sequence[str]) -> Options:
         style=style,
         coach=at_table if given.coach is None else given.coach,
         funds=given.funds,
-        cards=cards,
-        order=order,
+        cards=cards_for(rules, given.cards),
+        order=read_numbers(Setting("--order", 0, least=0), given.order or ""),
         games=given.simulate or given.auto or given.games or rules.games,
         automatic=bool(given.auto),
         show_shoe=bool(given.show_shoe),
@@ -5007,7 +5005,7 @@ def read_options(words: Sequence[str]) -> Options:
     )
 
 
-def words_to_repeat(given: Given, seed: int) -> list[str]:
+def words_to_repeat(given: argparse.Namespace, seed: int) -> list[str]:
     """List the options that repeat a run from a script."""
     words = []
     for name, value in (vars(given) | {"seed": seed, "record": None}).items():
@@ -5023,7 +5021,7 @@ def words_to_repeat(given: Given, seed: int) -> list[str]:
     return words
 
 
-def refuse_ignored(given: Given, rules: Rules, mode: str, has_people: bool) -> None:
+def refuse_ignored(given: argparse.Namespace, rules: Rules, mode: str, has_people: bool) -> None:
     """Refuse any option that would have no effect."""
     chosen = {name for name, value in vars(given).items() if value}
     if given.seed == 0:
@@ -5049,7 +5047,7 @@ def refuse_ignored(given: Given, rules: Rules, mode: str, has_people: bool) -> N
         raise BlackjackError("--style csv is for --simulate and --exact: use json here")
 
 
-def read_seats(given: Given, mode: str) -> dict[str, str]:
+def read_seats(given: argparse.Namespace, mode: str) -> dict[str, str]:
     """Return the kind of each seat, by its name."""
     person = HUMAN  # who plays the human seats
     if given.chart:
@@ -5121,21 +5119,17 @@ def read_kinds(text: str) -> list[str]:
     raise BlackjackError(f"--seats: unknown player {text!r}: {cure}")
 
 
-def read_numbers(text: str, setting: Setting) -> list[int]:
+def read_numbers(setting: Setting, text: str) -> list[int]:
     """Read a list of numbers within a setting's limits."""
     return [read_number(setting, word) for word in words_of(text)]
 
 
-def read_stack(given: Given, rules: Rules) -> tuple[str | None, list[int]]:
-    """Return the cards that --cards puts on top of the shoe, and the numbers that --order does."""
-    cards = given.cards
-    listed = cards or given.order
-    if listed and not words_of(listed):
-        raise BlackjackError("the list of --cards or --order is empty: name some, or leave it out")
-    if cards and rules.endless:
-        numbers = read_numbers(cards, Setting("--cards", 0, most=len(NUMBER_CARDS)))
-        cards = " ".join(map(str, numbers))
-    return cards, read_numbers(given.order or "", Setting("--order", 0, least=0))
+def cards_for(rules: Rules, text: str | None) -> str | None:
+    """Return --cards as a Game takes it. Cards that are numbers may be written as any number is."""
+    if text and rules.endless:
+        numbers = read_numbers(Setting("--cards", 0, most=len(NUMBER_CARDS)), text)
+        return " ".join(map(str, numbers))
+    return text
 
 
 # ==== Command line: running =======================================================================

@@ -5072,21 +5072,20 @@ def seat_name(name: str | None, seats: dict[str, str]) -> str:
     return name
 
 
-def split_seats(word: str) -> list[tuple[str | None, str]]:
+def split_seats(word: str) -> Iterator[tuple[str | None, str]]:
     """Split a word of --seats into names and kinds. A file's name may hold a comma or an =."""
     name, _, text = word.partition("=")
     if files_for(word):
-        return [(None, word)]
-    if files_for(text) and "," not in name:
-        return [(name.strip(), text)]
-    seats: list[tuple[str | None, str]] = []
-    for entry in word.strip(", ").split(","):
-        name, has_name, text = entry.partition("=")
-        if has_name:
-            seats.append((name.strip(), text.strip()))
-        else:
-            seats.append((None, entry.strip()))
-    return seats
+        yield None, word
+    elif files_for(text) and "," not in name:
+        yield name.strip(), text
+    else:
+        for entry in word.strip(", ").split(","):
+            name, has_name, text = entry.partition("=")
+            if has_name:
+                yield name.strip(), text.strip()
+            else:
+                yield None, entry.strip()
 
 
 def files_for(text: str) -> list[str]:

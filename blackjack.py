@@ -2589,23 +2589,19 @@ class Guest(Player):
         return f" ({when})"
 
 
-class Kind(NamedTuple):
+class Kind:
     """A kind of bot that --seats names: a class in PLAYERS, or one in a student's file."""
 
-    text: str  # as the user wrote it
-    path: str  # the file that holds its code
-    class_name: str = ""  # its class in that file, if one was named
-    listed: type[Player] | None = None  # its class, if that is in PLAYERS
-
-    @staticmethod
-    def named(text: str) -> "Kind":
+    def __init__(self, text: str) -> None:
         """Read a name in PLAYERS, FILE or FILE:CLASS."""
-        if text in PLAYERS:
-            return Kind(text, PLAYERS[text].wants_card.__code__.co_filename, listed=PLAYERS[text])
-        return Kind(text, *split_class(text))
+        self.text = text  # as the user wrote it
+        self.listed = PLAYERS.get(text)  # its class, if that is in PLAYERS
+        self.path, self.class_name = split_class(text)  # its file, and any class named there
+        if self.listed:
+            self.path = self.listed.wants_card.__code__.co_filename
 
     def player_class(self, file: PlayerFile) -> type[Player]:
-        """Return its class."""
+        """Return its class, loading the file if need be."""
         return self.listed or file.player_class(self.class_name)
 
     def new_player(self, file: PlayerFile, options: Options) -> Player:
@@ -2998,7 +2994,7 @@ class Comparison:
         self.entries = [
             Entry(task)
             for kind in dict.fromkeys(options.seats.values())  # one kind has one set of figures
-            for task in tasks_for(Kind.named(kind), options, jobs)
+            for task in tasks_for(Kind(kind), options, jobs)
         ]
         self._replays = {  # where the games of each entry are judged
             entry: entry.task.simulation(Replay(entry.played), coach=True)
@@ -5162,7 +5158,7 @@ def open_table(options: Options, ctrl_c: CtrlC, undo: ExitStack) -> Session:
     def new_bot(text: str) -> Player:
         """Return a new player of the kind that the text names."""
         workspaces.enter(workspaces.host)  # its path is relative to that folder
-        kind = Kind.named(text)
+        kind = Kind(text)
         return kind.new_player(file_at(kind.path, workspaces), options)
 
     session = Session(options, console, new_bot)

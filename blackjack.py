@@ -2443,17 +2443,17 @@ class PlayerFile:
 
     def player_class(self, name: str) -> type[Player]:
         """Return the Player with this name or, given no name, the file's only one."""
-        module = self._module
-        # A student's copy of this program has a Player of its own, so look for what one has.
+        # A student's copy of this program has a Player of its own, so issubclass() will not do.
         classes = {
             key: thing
-            for key, thing in vars(module).items()
+            for key, thing in vars(self._module).items()
             if isinstance(thing, type) and hasattr(thing, "cards_only") and hasattr(thing, "remark")
         }
         names = {thing: key for key, thing in classes.items()}  # one name for each class
-        own = [key for thing, key in names.items() if thing.__module__ == module.__name__]
-        if "Dealer" in own:
+        own = [key for thing, key in names.items() if thing.__module__ == self._module.__name__]
+        if "Dealer" in own:  # it is such a copy, so pass over the players that came with it
             own = [key for key in own if key not in globals()]
+        # Pass over any base class too, unless there is no other: then its fault is worth hearing.
         own = [key for key in own if not isabstract(classes[key])] or own
         if not name and len(own) == 1:
             name = own[0]

@@ -2290,8 +2290,8 @@ FORGETFUL = ("auto", "even", "timid", "noisy", "basic", "counter", "perfect")
 
 def swap(owner: object, name: str, stand_in: object, undo: ExitStack) -> None:
     """Replace an attribute until `undo` closes."""
-    undo.callback(setattr, owner, name, getattr(owner, name))
-    setattr(owner, name, stand_in)
+    undo.callback(vars(owner).update, {name: getattr(owner, name)})
+    vars(owner)[name] = stand_in
 
 
 def flush_open_files() -> None:
@@ -2302,7 +2302,7 @@ def flush_open_files() -> None:
                 thing.flush()
 
 
-@lru_cache(maxsize=1)  # so that it happens only once
+@cache  # so that it happens only once
 def flush_at_exit() -> None:
     """Have the open files flushed at Python's exit, after any function that a student registers."""
     atexit.register(flush_open_files)
@@ -2400,7 +2400,7 @@ class PlayerFile:
     ) -> None:
         """Prepare for the file's code to run. `pulse` is called before each piece of it."""
         self.path = path  # as the user wrote it
-        self.calls = 0  # how many times its code has been called
+        self.calls = 0  # how many times its code has been called, which seeds any remark
         self._source = os.path.abspath(path)
         self._workspaces = workspaces
         self._workspace = workspaces.host
@@ -2512,8 +2512,6 @@ class Guest(Player):
         self._class = player_class
         self._options = options
         self._game = 1  # the number of the game that it is in
-        self._seed = ""  # where its chance comes from, once it is seated
-        self._chatter = Random()  # the chance for its remarks
 
     def sit_down(self, table: Table, chance: Chance) -> None:
         """Make the player. It is seated before its __init__ runs, so that this can use the seed."""
@@ -2525,15 +2523,15 @@ class Guest(Player):
             self._class.__init__(self._player)
 
         self.table = table
-        self._seed = chance.seed
-        self._chatter.seed(f"{chance.seed}/remarks")
+        self._seed = chance.seed  # where its chance comes from
+        self._chatter = Random(f"{chance.seed}/remarks")  # the chance for its remarks
         self._call("__init__", NO_CARDS, start)
         self.random = self._player.random
 
     def bet(self, funds: int) -> int:
         """Pass on the player's bet. Where the bet is fixed, any answer will do."""
         if self._options.bet:
-            self._file.calls -= 1  # a seed's remarks go by the calls whose answers count
+            self._file.calls -= 1  # so that a seed gives the remarks that it always has
             return self._call("bet", NO_CARDS, lambda: self._player.bet(funds))
         return self._call("bet", NO_CARDS, lambda: legal_bet(self._player.bet(funds), funds))
 
@@ -2544,17 +2542,18 @@ class Guest(Player):
         )
 
     def remark(self, hand: Hand) -> str:
-        """Pass on the player's remark. Not all styles ask, so it gets chance of its own."""
+        """Pass on the player's remark.
+
+        Not every style asks for remarks, and the play must be the same in all. So while it makes
+        one, the player's chance is set aside, and it is lent some other.
+        """
         if getattr(self._player.remark, "__func__", None) is Player.remark:
             return ""
-        own_chance = self._player.random
-        module_chance = random.getstate()
-        vars(self._player)["random"] = self._chatter
-        random.seed(f"{self._seed}/{self._file.calls}")
-        words = self._call("remark", hand, lambda: str(self._player.remark(hand) or ""))
-        vars(self._player)["random"] = own_chance
-        random.setstate(module_chance)
-        return words
+        with ExitStack() as undo:
+            swap(self._player, "random", self._chatter, undo)
+            undo.callback(random.setstate, random.getstate())
+            random.seed(f"{self._seed}/{self._file.calls}")
+            return self._call("remark", hand, lambda: str(self._player.remark(hand) or ""))
 
     def after_game(self, hand: Hand, dealer_hand: Hand, gain: int) -> None:
         """Pass on the news."""

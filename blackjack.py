@@ -2702,9 +2702,7 @@ class Link:
 
         self._alarm.cancel()
         faulthandler.cancel_dump_traceback_later()
-        with suppress(OSError):  # nobody is listening
-            pickle.dump(self.news, self._out)
-            self._out.flush()
+        send(self._out, pickle.dumps(self.news))
         self.news.played.clear()
 
     def _start_clock(self) -> None:
@@ -2781,6 +2779,14 @@ def carry_out(task: Task, link: Link) -> Finding:
     return finding
 
 
+def send(pipe: IO[bytes] | None, message: bytes) -> None:
+    """Write to another process. It is no fault if the pipe has been closed, at either end."""
+    assert pipe
+    with suppress(OSError, ValueError):
+        pipe.write(message)
+        pipe.flush()
+
+
 def write_utf8(stream: TextIO) -> None:
     """Make a stream UTF-8 with the same line ends everywhere, and buffered even under -u."""
     if isinstance(stream, io.TextIOWrapper):
@@ -2842,7 +2848,7 @@ class Entry:
         """Let the process work until its next news. After the last, wait for it to end."""
         self._is_busy = not self._must_stop
         if self._child:
-            send(self._child, b"g")
+            send(self._child.stdin, b"g")  # any byte grants a turn
         elif self._must_stop:
             self.news.is_last = True
             return
@@ -2920,17 +2926,10 @@ def start_process(task: Task, prints: IO[str]) -> "subprocess.Popen[bytes]":
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )
+    # The code and the task each go as one piece of bytes, which is unpacked only when it is needed.
     program = (list(map(str, sys.path)), __name__, __file__, marshal.dumps(PROGRAM_CODE))
-    send(child, marshal.dumps(program) + marshal.dumps(pickle.dumps(task)))
+    send(child.stdin, marshal.dumps(program) + marshal.dumps(pickle.dumps(task)))
     return child
-
-
-def send(child: "subprocess.Popen[bytes]", message: bytes) -> None:
-    """Write to a process. If it has ended or been told to stop, its output will say so."""
-    assert child.stdin
-    with suppress(OSError, ValueError):
-        child.stdin.write(message)
-        child.stdin.flush()
 
 
 def kill(child: "subprocess.Popen[bytes]") -> None:

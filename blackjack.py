@@ -5229,8 +5229,9 @@ def register_program(undo: ExitStack) -> None:
     """Let pickle and students find this module by its name, as they cannot under a profiler."""
     found = sys.modules.get(__name__)
     if getattr(found, "Player", None) is not Player:
-        sys.modules[__name__] = ModuleType(__name__)
-        vars(sys.modules[__name__]).update(globals())
+        program = ModuleType(__name__)
+        vars(program).update(globals())
+        sys.modules[__name__] = program
         if found:
             undo.callback(sys.modules.update, {__name__: found})
 
@@ -5265,8 +5266,9 @@ def listen_for_ctrl_c(undo: ExitStack) -> CtrlC:
 
 
 def to_stderr(message: str) -> None:
-    """Write a message on stderr."""
-    write_stderr(f"blackjack: {printable(message)}\n")
+    """Write a message on stderr, unless it is empty."""
+    if message:
+        write_stderr(f"blackjack: {printable(message)}\n")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -5275,7 +5277,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         serve()
     sys.stdin = sys.stdin or io.StringIO()  # a stream that is closed is None
     sys.stderr = sys.stderr or io.StringIO()
-    last_words = ""  # for a run that gets under way
+    last_words = ""  # how to repeat the run, once it is under way
     try:
         with ExitStack() as undo:
             prepare_streams(undo)
@@ -5292,17 +5294,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     except SystemExit as ending:  # after --help or --version
         status = int(ending.code or 0)
     except (BlackjackError, KeyboardInterrupt) as error:
-        if str(error):
-            to_stderr(str(error))
-        status = getattr(error, "status", 130)
+        to_stderr(str(error))
+        status = getattr(error, "status", 130)  # that is the usual one for Ctrl-C
     except OSError as error:
         with suppress(OSError, AttributeError):
             sys.stdout.close()  # or Python would try again at its exit
         if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows calls a broken pipe EINVAL
             to_stderr(f"cannot write the output: {error.strerror}")
         return 1
-    if last_words:
-        to_stderr(last_words)
+    to_stderr(last_words)
     return status
 
 

@@ -2258,7 +2258,7 @@ class Options(NamedTuple):
     rules_name: str
     decks: int | None  # None means the usual one, or none at all, as the rules have it
     bet: int | None  # everyone's bet, if it is fixed
-    keywords: str  # those that give dealt() the same rules and decks, for a fault's message
+    keywords: str  # such as ", decks=2", for the call of dealt() in a fault's message
     seed: int
     is_seed_picked: bool  # whether it was left to chance
     games: int | None  # how many to play or simulate; None asks after each
@@ -2310,7 +2310,7 @@ def flush_at_exit() -> None:
 
 @dataclass
 class Workspace:
-    """What a program finds around it."""
+    """The surroundings in which a student's file runs, or else this program."""
 
     folder: str  # the current folder
     import_path: list[str]  # where it looks for modules
@@ -2321,19 +2321,19 @@ class Workspaces:
     """Gives each student's file its own folder and modules, so that two helper.py never meet."""
 
     def __init__(self) -> None:
-        """Start in the workspace of whoever runs this program."""
-        self.host = Workspace(".", sys.path, {})  # that workspace
+        """Start in the workspace of the host, who runs this program."""
+        self.host = Workspace(".", sys.path, {})  # where the run began
         self.active = self.host  # the one that is in force
         self._libraries: list[str] = []  # the folders of the modules that everyone shares
-        self._shared: set[str] = set()  # the modules that have been found to be from there
+        self._shared: set[str] = set()  # the names of those modules, as far as they are known
 
     def route_exit_functions(self, undo: ExitStack) -> None:
-        """Until `undo` closes, see that each new atexit function will run where it was made."""
+        """Until `undo` closes, make each new atexit function run in its own workspace."""
         register = atexit.register
         visit = ExitStack()
 
         def begin_visit(workspace: Workspace, stdout: TextIO) -> None:
-            """Go to a workspace, and print where it did, until the visit closes."""
+            """Enter a workspace, and print on the given stream, until the visit closes."""
             visit.callback(self.enter, self.host)
             visit.enter_context(redirect_stdout(stdout))
             self.enter(workspace)
@@ -2341,7 +2341,7 @@ class Workspaces:
         def register_here(
             function: Callable[..., object], /, *args: object, **keywords: object
         ) -> object:
-            """Register a function inside a visit. The last to be registered runs first."""
+            """Register a function between a visit's end and its start, as atexit runs backwards."""
             register(visit.close)
             register(function, *args, **keywords)
             register(begin_visit, self.active, sys.stdout)
@@ -2350,12 +2350,12 @@ class Workspaces:
         swap(atexit, "register", register_here, undo)
 
     def new(self, folder: str) -> Workspace:
-        """Make a workspace that imports from its folder and the libraries. Call it as the host."""
-        users = (os.getcwd(), os.path.dirname(os.path.realpath(__file__)))
+        """Make a workspace that imports from its folder, and from the host's libraries."""
+        host_folders = (os.getcwd(), os.path.dirname(os.path.realpath(__file__)))
         self._libraries = [
             path
             for path in map(str, sys.path)
-            if "-packages" in path or os.path.realpath(path) not in users
+            if "-packages" in path or os.path.realpath(path) not in host_folders
         ]
         import_path = sorted([folder, *self._libraries], key=is_outside_stdlib)
         flush_at_exit()
@@ -2382,7 +2382,7 @@ class Workspaces:
         """Say whether a module is for all to share: it comes with Python, or is installed."""
         package = name.partition(".")[0]
         spec = getattr(sys.modules.get(package), "__spec__", None)
-        if package in ("blackjack", "logging"):  # each sets up logging for a file of its own
+        if package in ("blackjack", "logging"):  # each student may send logging to another file
             return False
         if package in sys.stdlib_module_names or package.startswith("__"):
             return True
@@ -2414,7 +2414,10 @@ class PlayerFile:
             self._workspaces.enter(self._workspace)
 
     def fault(self, error: BaseException, method: object = None, when: str = "") -> BaseException:
-        """Return the exception to raise in place of one that came from calling a method."""
+        """Return an exception that names the file, the line and the cause of an error.
+
+        `method` is the one that was called, if any, and `when` is added to the message.
+        """
         from traceback import walk_tb
 
         if isinstance(error, OSError) and error.errno and not error.filename:
@@ -2468,7 +2471,7 @@ class PlayerFile:
 
     @cached_property
     def _module(self) -> ModuleType:
-        """The file, imported in its own folder."""
+        """The file, imported in its own folder. The host's workspace must be the active one."""
         from importlib.machinery import ModuleSpec
 
         if not os.path.isfile(self._source):
@@ -2619,11 +2622,14 @@ def split_class(text: str) -> tuple[str, str]:
 
 
 # ==== Comparing: inside an entry's process ========================================================
+#
+# An entry is a process that measures one player. Entries take turns at the cores: each works for a
+# moment, sends News on its stdout, and waits for a byte on its stdin. The end of stdin means stop.
 
 TIME_LIMIT = 10  # the seconds that a player may take to load, to give one answer, or to end
 TURN = 0.2  # the seconds that an entry works before it reports, and waits for its next turn
 PATIENCE = 1.25  # the seconds that it has to stop when told, before it is interrupted
-GRACE = 0.75  # and the further seconds before force is used, then or at the time limit
+GRACE = 0.75  # the seconds after that, or after the time limit, before it is killed
 AS_ENTRY = "entry"  # the argument that tells main() that this is an entry's process
 Finding = Result | float | Chart  # what --simulate, --exact and --chart find for one player
 
@@ -2722,7 +2728,7 @@ class Link:
         faulthandler.dump_traceback_later(0.001, exit=True, file=self._out)
 
     def _listen(self) -> None:
-        """Pass on each turn, and at last the order to stop. Interrupt a player that is stuck."""
+        """Pass on each turn, and at last the order to stop. Then interrupt a stuck player."""
         while os.read(self._orders, 1):
             self._turns.put(True)
         self._turns.put(False)
@@ -2732,7 +2738,7 @@ class Link:
             if sys.platform == "win32":
                 signal.raise_signal(signal.SIGINT)
             else:
-                os.kill(os.getpid(), signal.SIGINT)  # unlike the other, this ends a sleep here
+                os.kill(os.getpid(), signal.SIGINT)  # here, raise_signal() would not end a sleep
 
 
 def serve() -> NoReturn:
@@ -2773,7 +2779,7 @@ def carry_out(task: Task, link: Link) -> Finding:
             new_player(), new_player(), options.rules, options.decks
         ) as interview:
             finding = ask(interview)
-        refuse_chance(random)  # which it may have used as it was imported
+        refuse_chance(random)  # the file may have used that module as it loaded
     except NotCardsOnly as error:
         raise BlackjackError(f"{kind.text}: {error}") from error
     return finding
@@ -2815,16 +2821,16 @@ main()
 class Entry:
     """One ordinary process, which carries out one task in turns."""
 
-    MOST_UNJUDGED = 5000  # it waits while so many of its games do
+    MOST_UNJUDGED = 5000  # it pauses while more of its games than this are still to be judged
 
     def __init__(self, task: Task) -> None:
         """Prepare the task. The process starts at its first turn."""
         self.task = task
         self.news = News([])  # the latest
-        self.played: deque[int] = deque()  # what it has told of the games that wait to be judged
+        self.played: deque[int] = deque()  # the bet and the number of cards of each unjudged game
         self.overstayed = False  # whether it finished its task, but then had to be stopped
         self._child: subprocess.Popen[bytes] | None = None
-        self._must_stop = False
+        self._must_stop = False  # whether it has been told to stop
         self._is_busy = False  # whether it is in a turn that began before it was told to stop
 
     def run(self, cores: "Executor") -> None:
@@ -2872,9 +2878,10 @@ class Entry:
                     return
             else:
                 dump += child.stdout.readline().decode(errors="replace")
-        with suppress(OSError), child:  # this closes its pipes, and waits for it
-            self.overstayed = "Timeout" in dump
-        kill(child)
+        self.overstayed = "Timeout" in dump
+        with suppress(OSError), child:
+            pass  # leaving this block closes its pipes, and waits for it to end
+        kill(child)  # for any process that its player has left behind
         if not self.news.is_last:
             self.news = News([], fault=self._last_words(dump), is_last=True)
 
@@ -2987,7 +2994,7 @@ class Comparison:
     STEP = 20  # how many games of one entry are judged before the same games of the next
 
     def __init__(self, options: Options, jobs: int) -> None:
-        """Make an entry for each kind of seat, or for each share of one. They get so many cores."""
+        """Make an entry for each kind of seat, or for each share of one, to run on `jobs` cores."""
         self._jobs = jobs
         self.entries = [
             Entry(task)
@@ -3001,7 +3008,7 @@ class Comparison:
         }
 
     def run(self, goes_on: Callable[[], bool]) -> None:
-        """Carry out the tasks, or as much of them as is done while the run goes on."""
+        """Carry out the tasks. Stop early if `goes_on`, which is asked often, returns False."""
         from concurrent.futures import ThreadPoolExecutor, wait
 
         alive = max(self._jobs, self.MOST_ALIVE)
@@ -4923,7 +4930,7 @@ class Parser(argparse.ArgumentParser):
         dashed: list[str] = []
         for before, word in zip(["", *words], words):
             is_value = before in ("--seats", "--cards", "--order", "--record")
-            is_card = "--cards" in dashed[-2:] and re.fullmatch(r"D:\d+", word)  # not Git Bash's
+            is_card = "--cards" in dashed[-2:] and re.fullmatch(r"D:\d+", word)  # not /d:6
             dashed.append(word if is_value or is_card else with_dash(word))
         given, unknown = self.parse_known_args(dashed)
         if unknown:
@@ -5018,10 +5025,10 @@ def words_to_repeat(given: argparse.Namespace, seed: int) -> list[str]:
 def refuse_ignored(given: argparse.Namespace, rules: Rules, mode: str, has_people: bool) -> None:
     """Refuse any option that would have no effect."""
     chosen = {name for name, value in vars(given).items() if value}
-    if given.seed == 0:
+    if given.seed == 0:  # that is a choice, unlike -a 0 or --no-odds
         chosen.add("seed")
     for_play = "auto games funds show_shoe cards order odds summary strict record"
-    for applies, reason, names in (
+    for applies, reason, names in (  # in each of these cases, the named options are ignored
         (given.seats, "with --seats", "players"),
         (given.cards, "with --cards", "order"),
         (given.chart, "with --chart", f"{for_play} coach simulate seed bet exact"),
@@ -5237,7 +5244,7 @@ def register_program(undo: ExitStack) -> None:
 
 
 def prepare_streams(undo: ExitStack) -> None:
-    """Make the standard streams UTF-8 and, until `undo` closes, make their pipes wait."""
+    """Make the standard streams UTF-8 and, until `undo` closes, make them wait when not ready."""
     if sys.stdout is None:
         raise OSError(errno.EBADF, "stdout is closed")
     if isinstance(sys.stdin, io.TextIOWrapper):

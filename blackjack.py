@@ -4928,8 +4928,8 @@ class Parser(argparse.ArgumentParser):
     def read(self, words: Sequence[str]) -> argparse.Namespace:
         """Return the options as they were given. One that was left out is None."""
         dashed: list[str] = []
-        for before, word in zip(["", *words], words):
-            is_value = before in ("--seats", "--cards", "--order", "--record")
+        for word in words:
+            is_value = dashed and dashed[-1] in ("--seats", "--cards", "--order", "--record")
             is_card = "--cards" in dashed[-2:] and re.fullmatch(r"D:\d+", word)  # not /d:6
             dashed.append(word if is_value or is_card else with_dash(word))
         given, unknown = self.parse_known_args(dashed)
@@ -5024,26 +5024,25 @@ def words_to_repeat(given: argparse.Namespace, seed: int) -> list[str]:
 
 def refuse_ignored(given: argparse.Namespace, rules: Rules, mode: str, has_people: bool) -> None:
     """Refuse any option that would have no effect."""
-    chosen = {name for name, value in vars(given).items() if value}
+    chosen = {name.replace("_", "-") for name, value in vars(given).items() if value}
     if given.seed == 0:  # that is a choice, unlike -a 0 or --no-odds
         chosen.add("seed")
-    for_play = "auto games funds show_shoe cards order odds summary strict record"
+    for_play = "auto cards funds games odds order record show-shoe strict summary"
     for applies, reason, names in (  # in each of these cases, the named options are ignored
         (given.seats, "with --seats", "players"),
         (given.cards, "with --cards", "order"),
-        (given.chart, "with --chart", f"{for_play} coach simulate seed bet exact"),
-        (given.exact, "with --exact", f"{for_play} coach simulate seed bet"),
+        (given.chart, "with --chart", f"{for_play} bet coach exact seed simulate"),
+        (given.exact, "with --exact", f"{for_play} bet coach seed simulate"),
         (given.simulate, "with --simulate", for_play),
         (not mode, "without --simulate, --exact or --chart", "jobs"),
         (given.auto, "with -a", "games"),
-        (rules.endless, "under rules with no deck", "decks show_shoe order"),
+        (rules.endless, "under rules with no deck", "decks order show-shoe"),
         (not rules.betting, "under rules with no bets", "bet funds"),
-        (not has_people and not given.simulate, "when no person is playing", "odds coach"),
+        (not has_people and not given.simulate, "when no person is playing", "coach odds"),
     ):
-        ignored = chosen.intersection(names.split())
-        if applies and ignored:
-            flag = "--" + min(ignored).replace("_", "-")
-            raise BlackjackError(f"{flag} has no effect {reason}: leave it out")
+        for name in names.split():
+            if applies and name in chosen:
+                raise BlackjackError(f"--{name} has no effect {reason}: leave it out")
     if given.style == "csv" and not (given.simulate or given.exact):
         raise BlackjackError("--style csv is for --simulate and --exact: use json here")
 

@@ -2452,8 +2452,12 @@ class PlayerFile:
             for key, thing in vars(self._module).items()
             if isinstance(thing, type) and hasattr(thing, "cards_only") and hasattr(thing, "remark")
         }
-        names = {thing: key for key, thing in classes.items()}  # one name for each class
-        own = [key for thing, key in names.items() if thing.__module__ == self._module.__name__]
+        names = {  # one name for each class that was written in the file, and not imported
+            thing: key
+            for key, thing in classes.items()
+            if thing.__module__ == self._module.__name__
+        }
+        own = list(names.values())
         if "Dealer" in own:  # it is such a copy, so pass over the players that came with it
             own = [key for key in own if key not in globals()]
         # Pass over any base class too, unless there is no other: then its fault is worth hearing.

@@ -2832,7 +2832,7 @@ class Entry:
         self.task = task
         self.news = News([])  # the latest
         self.played: deque[int] = deque()  # the bet and the number of cards of each unjudged game
-        self.overstayed = False  # whether it finished its task, but then had to be stopped
+        self.timed_out = False  # whether the time limit stopped it, in its task or afterwards
         self._child: subprocess.Popen[bytes] | None = None
         self._must_stop = False  # whether it has been told to stop
         self._is_busy = False  # whether it is in a turn that began before it was told to stop
@@ -2882,7 +2882,7 @@ class Entry:
                     return
             else:
                 dump += child.stdout.readline().decode(errors="replace")
-        self.overstayed = "Timeout" in dump
+        self.timed_out = "Timeout" in dump
         with suppress(OSError), child:
             pass  # leaving this block closes its pipes, and waits for it to end
         kill(child)  # for any process that its player has left behind
@@ -2896,7 +2896,7 @@ class Entry:
         _, _, main_thread = dump.rpartition("most recent call first")
         if line := re.search(rf'File "{re.escape(source)}"(, line \d+)', main_thread):
             place += line[1]
-        if "Timeout" not in dump:
+        if not self.timed_out:
             cause = "interrupted" if self._must_stop else "its process ended without warning"
         elif re.search(r" in (_module|sit_down)\b", main_thread):
             cause = f"still loading after {TIME_LIMIT} seconds"
@@ -5222,7 +5222,7 @@ def compare(options: Options, ctrl_c: CtrlC) -> int:
     ctrl_c.held = False
     progress.write("")
     report = REPORTS[options.mode](options, comparison.entries)
-    overstayed = {entry.task.kind.text for entry in comparison.entries if entry.overstayed}
+    overstayed = {entry.task.kind.text for entry in comparison.entries if entry.timed_out}
     for name, kind in options.seats.items():
         if kind in report.faults:
             to_stderr(f"{name} is out: {report.faults[kind]}")

@@ -1792,45 +1792,43 @@ class DuplicateNumbers(EndlessShoe):
 class Result:
     """What a simulation has found.
 
-    For the margin, the games are summed in batches. These are single games at first, and then
-    grow with the run, so that the memory for them hardly does.
+    For the margin, the games are summed in batches. A batch is one game at first. Later batches
+    are larger, so that a long run needs little more memory than a short one.
     """
 
     def __init__(self, review: Review | None) -> None:
         """Start with no games."""
+        self.games = 0
         self.wins = 0
         self.draws = 0
-        self.losses = 0
         self.review = review  # the player's mistakes, if they were asked for
-        self.gains: Counter[int] = Counter()  # what each batch gained, by its first game
-        self.stakes: Counter[int] = Counter()  # what it bet
+        self.gains: Counter[int] = Counter()  # what each batch gained, by its first game's number
+        self.stakes: Counter[int] = Counter()  # what each batch bet
         self.squares = 0  # the sum of the squares of all the bets
 
     def count(self, batch: int, bets: list[int], gains: list[int]) -> None:
         """Count some games of one batch."""
-        wins = len([gain for gain in gains if gain > 0])
-        draws = gains.count(0)
-        self.wins += wins
-        self.draws += draws
-        self.losses += len(gains) - wins - draws
+        self.games += len(gains)
+        self.wins += len([gain for gain in gains if gain > 0])
+        self.draws += gains.count(0)
         self.gains[batch] += sum(gains)
         self.stakes[batch] += sum(bets)
         self.squares += sum([bet * bet for bet in bets])
 
     def add(self, other: "Result") -> "Result":
-        """Take in other games of the same run, which must have no review, and return the whole."""
+        """Add another share of the same run to this one, and return it. Reviews are not added."""
+        self.games += other.games
         self.wins += other.wins
         self.draws += other.draws
-        self.losses += other.losses
         self.gains.update(other.gains)
         self.stakes.update(other.stakes)
         self.squares += other.squares
         return self
 
     @property
-    def games(self) -> int:
-        """How many games were played."""
-        return self.wins + self.draws + self.losses
+    def losses(self) -> int:
+        """How many games were lost."""
+        return self.games - self.wins - self.draws
 
     @property
     def rate(self) -> float:

@@ -73,7 +73,7 @@ from copy import copy, deepcopy
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache, partial, reduce
 from inspect import currentframe, isabstract, signature
-from itertools import accumulate, compress, groupby, product
+from itertools import accumulate, groupby, product
 from math import ceil, dist, floor, fsum, inf, isfinite, perm, prod, sqrt
 from operator import index, itemgetter, mul
 from random import Random
@@ -1573,15 +1573,15 @@ class Solver:
 
     def _bust_chance(self, score: Score, unseen: Counts) -> float:
         """Return the chance that the next card busts a hand."""
-        return sum(compress(unseen, self._busting(score))) / sum(unseen)
+        return sum([unseen[value] for value in self._busting(score)]) / sum(unseen)
 
-    @lru_cache(maxsize=1024)
-    def _busting(self, score: Score) -> list[bool]:
-        """Say of each value whether it would bust a hand."""
+    @lru_cache
+    def _busting(self, score: Score) -> list[int]:
+        """List the values that would bust a hand. No card busts a soft one."""
         total, soft = score
-        room = BEST_TOTAL - total + (10 if soft else 0)
-        values = [card.value for card in self.terms.cards if points_of(card) > room]
-        return [value in values for value in range(len(NO_COUNTS))]
+        if soft:
+            return []
+        return [card.value for card in self.terms.cards if total + points_of(card) > BEST_TOTAL]
 
     @staticmethod
     def _score_of(hand: Hand) -> Score:

@@ -1330,6 +1330,7 @@ def next_scores(cards: tuple[Card, ...]) -> dict[Score, dict[int, Score]]:
 
 
 Drawn = tuple[int, ...]  # how many cards of each value the dealer has drawn
+FinalHands = dict[int, Counter[Drawn]]  # for each total, its hands and their numbers of orders
 Column = Sequence[float]  # a number for each of the dealer's final hands
 Picker = Callable[[Sequence[float]], Column]  # picks out the items at some places of a list
 
@@ -1344,23 +1345,22 @@ class DealerWays:
     first question is multiplied out, and each card after it costs one sum for each total.
     """
 
-    def __init__(self, by_total: dict[int, Counter[Drawn]], terms: Terms) -> None:
-        """Take the number of orders for each final hand, grouped by its total."""
-        self._endless = terms.endless
+    def __init__(self, by_total: FinalHands, values: list[int], endless: bool) -> None:
+        """Lay the final hands out in one list, a total at a time."""
+        self._values = values  # those that a card can have
+        self._endless = endless
         # The first hand is a blank that adds nothing to any sum. See _holders().
         self._hands = [NO_COUNTS]
-        self._orders = [0.0]
+        self._orders = [0.0]  # in how many orders each hand can be drawn
         self._places: dict[int, slice] = {}  # where each total's hands are in those lists
         for total, orders in by_total.items():
-            self._places[total] = slice(len(self._hands), len(self._hands) + len(orders))
+            start = len(self._hands)
             self._hands += orders
             self._orders += map(float, orders.values())
-        # Given a number for each size of hand, or for each h, these pick out the one for each hand.
+            self._places[total] = slice(start, len(self._hands))
+        # These turn a short list into a column: each hand looks up its size, or its h of one value.
         self._by_size: Picker = itemgetter(*map(sum, self._hands))
-        held = list(zip(*self._hands))
-        self._by_held: dict[int, Picker] = {
-            card.value: itemgetter(*held[card.value]) for card in terms.cards
-        }
+        self._by_held: list[Picker] = [itemgetter(*held) for held in zip(*self._hands)]
 
     def expected(self, worth: dict[int, float], unseen: Counts) -> float:
         """Add up the chances of some totals, each times what it is worth."""
@@ -1385,7 +1385,7 @@ class DealerWays:
         if parent := unseen.parent:
             kept = self._kept(unseen.drawn, parent[unseen.drawn])
             return list(map(mul, self._ways(parent), kept))
-        columns = [self._picked(value, unseen[value]) for value in self._by_held]
+        columns = [self._picked(value, unseen[value]) for value in self._values]
         return list(map(prod, zip(self._orders, *columns)))
 
     @lru_cache(maxsize=4096)
@@ -1485,24 +1485,25 @@ class Solver:
     @lru_cache(maxsize=64)
     def dealer(self, up: int) -> DealerWays:
         """List the dealer's final hands from an up card, but for the busts that all pay alike."""
-        final: dict[int, Counter[Drawn]] = {
+        final: FinalHands = {
             end: Counter()
             for end, gains in self._pays.items()
             if end <= BEST_TOTAL or gains != self._bust_pays
         }
-        # The orders of the hands that draw again, by their cards and their score.
+        # For each hand that must draw again, with its score: in how many orders it can be drawn.
         drawing = {(NO_COUNTS, self.after[0, False][up]): 1}
         while drawing:
             hands = drawing
             drawing = Counter()
             for (cards, score), orders in hands.items():
                 for value, new_score in self.after[score].items():
-                    more = (*cards[:value], cards[value] + 1, *cards[value + 1 :])
+                    more = list(cards)
+                    more[value] += 1
                     if new_score in self.terms.dealer_draws:
-                        drawing[more, new_score] += orders
+                        drawing[tuple(more), new_score] += orders
                     elif new_score[0] in final:
-                        final[new_score[0]][more] += orders
-        return DealerWays(final, self.terms)
+                        final[new_score[0]][tuple(more)] += orders
+        return DealerWays(final, self.values, self.terms.endless)
 
     @lru_cache(maxsize=8192)
     def stand(self, total: int, up: int, unseen: Counts) -> float:

@@ -485,11 +485,11 @@ class Table:
 
     def hint(self, hand: Hand) -> "Hint":
         """Return the better move for a hand, and what each move is worth."""
-        return self._solver.hint(hand, self.up_card.value, self._game.unseen)
+        return self._solver.hint(score_of(hand), self.up_card.value, self._game.unseen)
 
     def should_hit(self, hand: Hand) -> bool:
         """Say whether the hint is to hit. This is quicker than the whole hint."""
-        return self._solver.should_hit(hand, self.up_card.value, self._game.unseen)
+        return self._solver.should_hit(score_of(hand), self.up_card.value, self._game.unseen)
 
     def basic_hits(self, hand: Hand) -> bool:
         """Say whether hitting would be best if the shoe were endless."""
@@ -1459,16 +1459,12 @@ class Solver:
         standing = {end: 1.0 for end in self._pays if end <= BEST_TOTAL}
         return round(1 - self.dealer(up).expected(standing, unseen), DIGITS)
 
-    def hint(self, hand: Hand, up: int, unseen: Counts) -> Hint:
+    def hint(self, score: Score, up: int, unseen: Counts) -> Hint:
         """Return the better move, and what each move is worth. Equal moves count as a hit."""
-        hit, _ = self._hit(self._score_of(hand), up, unseen, inf)
-        stand = self.stand(hand.total, up, unseen)
+        hit, _ = self._hit(score, up, unseen, inf)
+        stand = self.stand(score[0], up, unseen)
         move = "hit" if hit >= stand - ROUNDING else "stand"
         return Hint(move, round(hit, DIGITS), round(stand, DIGITS))
-
-    def should_hit(self, hand: Hand, up: int, unseen: Counts) -> bool:
-        """Say whether hitting is at least as good as standing."""
-        return self._hits(self._score_of(hand), up, unseen)
 
     @lru_cache(maxsize=1024)
     def basic_hits(self, total: int, soft: bool, up: int) -> bool:
@@ -1476,7 +1472,7 @@ class Solver:
         if total >= BEST_TOTAL:
             raise BlackjackError(f"{total} has no move: a player is asked only under 21")
         endless = shared_solver(self.terms._replace(endless=True))
-        return endless._hits((total, soft), up, self.terms.deck)
+        return endless.should_hit((total, soft), up, self.terms.deck)
 
     def left(self, unseen: Counts, value: int) -> Counts:
         """Return the cards that are unseen once one has been drawn."""
@@ -1521,7 +1517,7 @@ class Solver:
         }
 
     @lru_cache(maxsize=8192)
-    def _hits(self, score: Score, up: int, unseen: Counts) -> bool:
+    def should_hit(self, score: Score, up: int, unseen: Counts) -> bool:
         """Say whether hitting is as good as standing, looking no further ahead than it takes."""
         if self._cannot_lose_by_card(score, unseen):
             return True
@@ -1558,7 +1554,7 @@ class Solver:
             return stand, stand
         if depth == 0:
             return stand, hope
-        if depth == inf and not self._hits(score, up, unseen):  # a short look often settles it
+        if depth == inf and not self.should_hit(score, up, unseen):  # a short look may settle it
             return stand, stand
         least, most = self._hit(score, up, unseen, depth)
         return max(stand, least), max(stand, most)
@@ -1584,15 +1580,15 @@ class Solver:
             return []
         return [card.value for card in self.terms.cards if total + points_of(card) > BEST_TOTAL]
 
-    @staticmethod
-    def _score_of(hand: Hand) -> Score:
-        """Return the score of a hand that has a move to make."""
-        if len(hand) < 2 or hand.total >= BEST_TOTAL:
-            raise BlackjackError(f"{hand} has no move: that takes two cards or more, under 21")
-        return hand.total, hand.soft
-
 
 shared_solver = lru_cache(maxsize=8)(Solver)  # gives equal terms one solver, and so one memory
+
+
+def score_of(hand: Hand) -> Score:
+    """Return the score of a hand that has a move to make, and refuse any other hand."""
+    if len(hand) < 2 or hand.total >= BEST_TOTAL:
+        raise BlackjackError(f"{hand} has no move: that takes two cards or more, under 21")
+    return hand.total, hand.soft
 
 
 def low_and_high(unseen: Counts) -> tuple[int, int]:

@@ -1315,7 +1315,7 @@ def cause_of(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}".removesuffix(": ")
 
 
-@lru_cache(maxsize=8)
+@lru_cache
 def next_scores(cards: tuple[Card, ...]) -> dict[Score, dict[int, Score]]:
     """Find what a card of each value makes of each score under 21, by trying real hands."""
     after = {}
@@ -1478,7 +1478,7 @@ class Solver:
         """Return the cards that are unseen once one has been drawn."""
         return unseen if self.terms.endless else unseen.without(value)
 
-    @lru_cache(maxsize=64)
+    @lru_cache
     def dealer(self, up: int) -> DealerWays:
         """List the dealer's final hands from an up card, but for the busts that all pay alike."""
         final: FinalHands = {
@@ -1508,7 +1508,7 @@ class Solver:
             return self.terms.bust
         return self._bust_pays[total] + self.dealer(up).expected(self._differences(total), unseen)
 
-    @lru_cache(maxsize=256)
+    @lru_cache
     def _differences(self, total: int) -> dict[int, float]:
         """Find the dealer's totals that do not pay a seat what a bust does, and by how much."""
         usual = self._bust_pays[total]

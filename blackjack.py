@@ -75,7 +75,7 @@ from functools import cache, cached_property, lru_cache, partial, reduce
 from inspect import currentframe, isabstract, signature
 from itertools import accumulate, groupby, product
 from math import ceil, dist, floor, fsum, inf, isfinite, perm, prod, sqrt
-from operator import index, itemgetter, mul
+from operator import index, itemgetter, mul, sub
 from random import Random
 from types import BuiltinFunctionType, ModuleType
 from typing import (
@@ -1684,8 +1684,7 @@ class Review:
     def margin(self) -> float:
         """How far the true rate may lie from that one, 95 times in 100."""
         spread = self._squares - self.cost * self.rate
-        sample = self._squares**2 / self._fourths  # a few large costs are a small sample
-        return quantile(sample) * sqrt(spread) / self.games
+        return quantile(self._squares, self._fourths) * sqrt(spread) / self.games
 
     def __repr__(self) -> str:
         """Show the main figures."""
@@ -1697,8 +1696,13 @@ def kind_of_hand(soft: bool, total: int) -> str:
     return f"{'soft' if soft else 'hard'} {total}"
 
 
-def quantile(sample: float) -> float:
-    """Return the standard errors in a 95% margin: Student's t, by the start of its series."""
+def quantile(squares: float, fourths: float) -> float:
+    """Return how many standard errors make a 95% margin: 1.96, and more for a small sample.
+
+    The sums of the terms' squares and fourth powers give the size of the sample: a few large terms
+    are a small one, however many games there were. The formula approximates Student's t.
+    """
+    sample = squares**2 / fourths
     return 1.96 + 2.4 / sample + 3 / sample**2
 
 
@@ -1859,30 +1863,30 @@ class Estimate:
         self._pulls = tuple(
             (result.gains[batch] - self.rate * result.stakes[batch]) / staked for batch in batches
         )
-        self.margin = self._margin(self._pulls, self._games)
+        self.margin = margin_of(self._pulls, self._games)
 
     def margin_from(self, other: "Estimate") -> float:
         """Return the margin of the difference between two returns."""
         if self.rate == other.rate and self._pulls == other._pulls:
             return 0.0
-        pulls = [mine - theirs for mine, theirs in zip(self._pulls, other._pulls)]
-        return self._margin(pulls, min(self._games, other._games))
+        differences = map(sub, self._pulls, other._pulls)
+        return margin_of(differences, min(self._games, other._games))
 
     def beats(self, other: "Estimate") -> bool:
         """Say whether this return is ahead of another by more than the margin between them."""
         lead = self.rate - other.rate
-        if lead <= 0 or lead <= min(2.0, quantile(inf) * dist(self._pulls, other._pulls)):
-            return False  # no margin is less than that, and it is much quicker to find
+        if lead <= min(2.0, 1.96 * dist(self._pulls, other._pulls)):
+            return False  # the margin is at least that much, and is far slower to find
         return lead > self.margin_from(other)
 
-    @staticmethod
-    def _margin(pulls: Iterable[float], games: float) -> float:
-        """Return the margin of a figure that had these pulls."""
-        # Games that all end alike prove little, so allow for one that went the other way.
-        squares = [pull * pull for pull in (*pulls, 2 / games)]
-        # A few large pulls are a small sample, however many games there were.
-        sample = fsum(squares) ** 2 / fsum([square * square for square in squares])
-        return min(2.0, quantile(sample) * sqrt(fsum(squares)))  # no two returns are further apart
+
+def margin_of(pulls: Iterable[float], games: float) -> float:
+    """Return the margin of a figure that had these pulls. It is 2 at most: a win less a loss."""
+    # Games that all end alike prove little, so allow for one that went the other way.
+    pulls = [*pulls, 2 / games]
+    squares = fsum(pull**2 for pull in pulls)
+    fourths = fsum(pull**4 for pull in pulls)
+    return min(2.0, quantile(squares, fourths) * sqrt(squares))
 
 
 def unbeaten(estimates: set[Estimate]) -> set[Estimate]:

@@ -1182,24 +1182,24 @@ def dealt(
     >>> TimidPlayer().wants_card(hand, table), table.hint(hand).move
     (False, 'hit')
     """
-    rules = find_rules(rules)
-    decks = DECKS.read(decks, applies=not rules.endless)
     held = words_of(hand)
     if not held or len(words_of(str(up))) != 1:
         raise BlackjackError("give a hand and one up card: dealt('10 6', up='7')")
     seen_before = words_of(seen)
     listed = " ".join([*held, str(up), *seen_before])
-    shoe = EndlessShoe("", listed) if rules.endless else Shoe(decks, cards=listed)
-    hand = Hand([shoe.draw() for _ in held])
-    up_card = shoe.draw()
-    points_seen = sum(points_of(shoe.draw()) for _ in seen_before)
-    if not rules.endless and decks * sum(map(points_of, DECK)) - points_seen < rules.most_points(1):
+    game = Game([AutoPlayer()], rules=rules, decks=decks, cards=listed)  # it is never played
+    [seat] = game.seats
+    seat.hand = Hand(game.shoe.draw() for _ in held)
+    game.up_card = game.shoe.draw()
+    points = game.decks * sum(map(points_of, DECK))  # what the shoe holds for this game
+    for _ in seen_before:
+        points -= points_of(game.shoe.draw())
+    if not game.rules.endless and points < game.rules.most_points(1):
         raise BlackjackError("too many cards have been seen to finish a game: add decks")
-    table = Table(Position(rules, up_card, (hand,), Counts.of(shoe.unseen())))
     if player is not None:
         check_player(player)
-        player.sit_down(table, Chance(str(SEED.default)))
-    return hand, table
+        player.sit_down(game.table, Chance(str(SEED.default)))
+    return seat.hand, game.table
 
 
 # ==== Odds ========================================================================================

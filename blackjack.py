@@ -774,7 +774,7 @@ class Game:
     ) -> None:
         """Seat the players in order. Each keyword means what the option of its name does.
 
-        `chance` has no option. It is for a simulation, which seeds its player in its own way.
+        `chance` is only for a simulation: it names the random numbers that the player is given.
         """
         self.rules = find_rules(rules)
         self.decks = DECKS.read(decks, applies=not self.rules.endless)
@@ -952,8 +952,8 @@ class Game:
         seats = []
         for place, player in enumerate(players):
             check_player(player)
-            seed = chance or f"{self.seed}/0/{place}"
-            seats.append(Seat(f"P{place + 1}", player, funds, Chance(seed)))
+            stream = chance or f"0/{place}"
+            seats.append(Seat(f"P{place + 1}", player, funds, Chance(f"{self.seed}/{stream}")))
         SEATS.read(len(seats))
         return seats
 
@@ -1915,10 +1915,8 @@ class Simulation(Observer):
         seed: int | None,
         coach: bool = False,
     ) -> None:
-        """Seat the player at a game, and observe that."""
-        seed = choose_seed(seed, must_repeat=False)
-        chance = f"{seed}/player"
-        self.game = Game([player], rules=rules, decks=decks, bet=bet, seed=seed, chance=chance)
+        """Seat the player at a game of its own, and observe that game."""
+        self.game = Game([player], rules=rules, decks=decks, bet=bet, seed=seed, chance="player")
         self.game.observer = self
         self.game.seats[0].funds = 2 * BANK
         self.reserve = reserve_for(self.game.rules, self.game.decks, seats=1)  # for each shoe

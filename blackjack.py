@@ -220,8 +220,8 @@ class Hand:
 
     def __repr__(self) -> str:
         """Write the cards and their total as the assignment does."""
-        names = [card.name for card in self._cards]
-        return f"({', '.join(names)} -> {self._total})"
+        names = ", ".join(map(str, self._cards))
+        return f"({names} -> {self._total})"
 
 
 NO_CARDS = Hand()  # what everyone holds before the deal
@@ -269,7 +269,7 @@ class Shoe(CardSource):
         check_order(order, len(self._cards))
         stacked = card_numbers(cards, decks)
         self._shuffle(top=stacked or order)
-        self._under_stack = len(self) - len(stacked)  # how many cards lie under the stacked ones
+        self._under_stack -= len(stacked)
 
     def __len__(self) -> int:
         """Return the number of undealt cards."""
@@ -285,10 +285,9 @@ class Shoe(CardSource):
         """Shuffle all the cards if fewer than the reserve remain, and say whether it did."""
         if len(self._undealt) >= self.reserve:
             return False
-        if len(self._undealt) > self._under_stack:
+        if len(self) > self._under_stack:
             raise BlackjackError("a shuffle would throw away undealt --cards: add decks with -d")
         self._shuffle()
-        self._under_stack = len(self)
         return True
 
     def _shuffle(self, top: Sequence[int] = ()) -> None:
@@ -300,6 +299,7 @@ class Shoe(CardSource):
         self.order = order  # the cards' numbers as they were last shuffled, top first
         self._undealt = [self._cards[number] for number in reversed(order)]  # the next one last
         self._ranks = self._full.copy()  # how many of each rank are undealt
+        self._under_stack: int = len(order)  # how many cards lie under any that were stacked
 
     def unseen(self) -> dict[str, int]:
         """Count by rank the undealt cards."""
@@ -1002,8 +1002,9 @@ class Setting(NamedTuple):
         if is_whole and self.least <= value <= self.most:
             return index(value)
         span = f"from {self.least} to {self.most:,}".removesuffix(" to inf")
-        cure = f"give a whole number {span}"
-        raise BlackjackError(f"{self.name}: {value!r:.30} is out of range: {cure}")
+        raise BlackjackError(
+            f"{self.name}: {value!r:.30} is out of range: give a whole number {span}"
+        )
 
 
 SEATS = Setting("the number of players", default=1, most=10_000)
@@ -1071,8 +1072,10 @@ def check_order(order: Sequence[int], size: int) -> None:
     """Refuse an order that has a number twice, or one that no card of the shoe has."""
     for number, count in Counter(order).items():
         if count > 1 or number not in range(size):
-            fault = f"list each number from 0 to {size - 1} once at most"
-            raise BlackjackError(f"the order cannot have this card numbered {number}: {fault}")
+            raise BlackjackError(
+                f"the order cannot have this card numbered {number}:"
+                f" list each number from 0 to {size - 1} once at most"
+            )
 
 
 def words_of(cards: Cards) -> list[str]:

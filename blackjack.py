@@ -473,7 +473,11 @@ class Table:
     @property
     def true_count(self) -> float:
         """The Hi-Lo count for each deck of unseen cards. It is high when tens and aces are due."""
-        return self._solver.true_count(self._game.unseen)
+        if self._game.rules.endless:
+            return 0.0
+        unseen = self._game.unseen
+        low, high = low_and_high(unseen)
+        return (high - low) * len(DECK) / max(1, sum(unseen))
 
     def odds(self, hand: Hand) -> "Odds":
         """Return the chances for the next card that a hand draws."""
@@ -1449,13 +1453,6 @@ class Solver:
         size = sum(unseen)
         bust = self._bust_chance((hand.total, hand.soft), unseen)
         return Odds(bust, low / size, (size - low - high) / size, high / size)
-
-    def true_count(self, unseen: Counts) -> float:
-        """Return the Hi-Lo count for each deck that is unseen. An endless shoe has no count."""
-        if self.terms.endless:
-            return 0.0
-        low, high = low_and_high(unseen)
-        return (high - low) * len(DECK) / max(1, sum(unseen))
 
     def dealer_busts(self, up: int, unseen: Counts) -> float:
         """Return the chance that the dealer busts."""

@@ -1519,9 +1519,10 @@ class Solver:
     @lru_cache(maxsize=8192)
     def should_hit(self, score: Score, up: int, unseen: Counts) -> bool:
         """Say whether hitting is as good as standing, looking no further ahead than it takes."""
-        if self._cannot_lose_by_card(score, unseen):
-            return True
-        stand = self.stand(score[0], up, unseen) - ROUNDING
+        total = score[0]
+        if total in self._worst_totals and not self._bust_chance(score, unseen):
+            return True  # a card can do no harm
+        stand = self.stand(total, up, unseen) - ROUNDING
         least = -inf
         most = self._best_hope(score, unseen)
         depth = 0
@@ -1547,8 +1548,6 @@ class Solver:
     def _best(self, score: Score, up: int, unseen: Counts, depth: float) -> Bounds:
         """Bound the gain from the better move, looking `depth` cards ahead."""
         total = score[0]
-        if depth and self._cannot_lose_by_card(score, unseen):
-            return self._hit(score, up, unseen, depth)
         stand = self.stand(total, up, unseen)
         if total == BEST_TOTAL or (hope := self._best_hope(score, unseen)) < stand:
             return stand, stand
@@ -1563,10 +1562,6 @@ class Solver:
         """Return what a hit would gain if every card that did not bust brought the best pay."""
         bust = self._bust_chance(score, unseen)
         return bust * self.terms.bust + (1 - bust) * self._best_pay
-
-    def _cannot_lose_by_card(self, score: Score, unseen: Counts) -> bool:
-        """Say whether a score is as bad as any to stand on, and no unseen card can bust it."""
-        return score[0] in self._worst_totals and not self._bust_chance(score, unseen)
 
     def _bust_chance(self, score: Score, unseen: Counts) -> float:
         """Return the chance that the next card busts a hand."""

@@ -230,7 +230,7 @@ NO_CARDS = Hand()  # what everyone holds before the deal
 class CardSource(ABC):
     """Where a game's cards come from."""
 
-    passed_over: Sequence[Card] = ()  # cards shown but not dealt; only a simulation has any
+    passed_over: Sequence[Card] = ()  # cards shown but dealt to nobody; only a simulation has any
 
     @abstractmethod
     def draw(self) -> Card:
@@ -261,7 +261,7 @@ class Shoe(CardSource):
         order: Sequence[int] = (),
         reserve: int = 1,
     ) -> None:
-        """Shuffle, and then put on top the `cards`, or the cards with the numbers in `order`."""
+        """Shuffle, and then stack some cards on top: `cards` names them, or `order` numbers them."""
         self.reserve = reserve  # fewer undealt cards than this call for a shuffle
         self._cards = DECK * DECKS.read(decks)  # every card, by its number
         self._full = count_ranks(self._cards)  # how many there are of each rank
@@ -295,7 +295,7 @@ class Shoe(CardSource):
         order = list(range(len(self._cards)))
         shuffle(order, self._random)
         if top:
-            order = list(dict.fromkeys([*top, *order]))  # each number keeps its first place
+            order = list(dict.fromkeys([*top, *order]))  # the top ones, and then all the others
         self.order = order  # the cards' numbers as they were last shuffled, top first
         self._undealt = [self._cards[number] for number in reversed(order)]  # the next one last
         self._ranks = self._full.copy()  # how many of each rank are undealt
@@ -330,7 +330,7 @@ class EndlessShoe(CardSource):
 
 
 def shuffle(pile: list[Item], chance: Random, down_to: int = 0) -> None:
-    """Fill each place of a pile at random, from its end down to the place after `down_to`.
+    """Shuffle a pile, from its end. To save time, `down_to` stops it at that place.
 
     Python's own shuffle may change between versions. Only random() is sure to repeat a seed.
     """
@@ -340,7 +340,7 @@ def shuffle(pile: list[Item], chance: Random, down_to: int = 0) -> None:
 
 
 def shoe_seed(seed: int) -> str:
-    """Return the text that seeds a game's shoe. It must never change, or old seeds would."""
+    """Return the text that seeds a game's shoe. Changing it would change every seed's games."""
     return f"{seed}/0/shoe"
 
 
@@ -509,7 +509,7 @@ class Chance:
     """The random numbers that one seat's player is given."""
 
     def __init__(self, seed: str) -> None:
-        """Start at the beginning."""
+        """Start with none of the numbers used."""
         self.seed = seed  # decides the numbers
         self.state: tuple[object, ...] = ()  # how far the player had got, if it has left the seat
 
@@ -517,9 +517,9 @@ class Chance:
 class Player(ABC):
     """Someone who decides what to bet and when to take a card. A subclass writes wants_card()."""
 
-    cards_only = False  # True in each class that uses no chance or memory, to allow --exact
+    cards_only = False  # a class that uses no chance or memory sets this, to allow --exact
     table: Table  # where it sits
-    __chance: Chance | None = None  # that of the seat which it took last
+    __chance: Chance | None = None  # the random numbers of the last seat that it took
 
     @abstractmethod
     def wants_card(self, hand: Hand, table: Table) -> bool:
@@ -542,17 +542,19 @@ class Player(ABC):
         return Random()
 
     def sit_down(self, table: Table, chance: Chance) -> None:
-        """Take a seat, or come back to one: set self.table, and steer self.random."""
-        # A subclass may keep something of its own under either name, and that is left alone.
+        """Take a seat: set self.table, and make self.random give that seat's numbers.
+
+        If a subclass keeps something else under either name, that is left alone.
+        """
         present = getattr(type(self), "table", vars(self).get("table", table))
         if isinstance(present, Table):
             self.table = table
         if isinstance(self.random, Random) and chance is not self.__chance:
-            if self.__chance:
+            if self.__chance:  # it is leaving another seat, so note how far it had got there
                 self.__chance.state = Random.getstate(self.random)
             self.__chance = chance
             self.random.seed(chance.seed)
-            if chance.state:
+            if chance.state:  # it has sat here before, so go on from where it stopped
                 Random.setstate(self.random, chance.state)
 
 
@@ -725,7 +727,7 @@ class Seat:
         self.hand = NO_CARDS  # its cards
         self.stands = False  # whether it has chosen to take no more
         self.outcome = ""  # how the game ended for it, once that is known
-        self.gain = 0  # what that brought; a game with no bets is worth 1
+        self.gain = 0  # what it won, or lost if negative; a game with no bets is worth 1
 
     def __repr__(self) -> str:
         """Show how the seat stands."""
@@ -806,13 +808,13 @@ class Game:
         return [copy(seat) for seat in self.seats]
 
     def _seat_players(self) -> None:
-        """Give each player an empty seat at this table, wherever it has been in the meantime."""
+        """Clear the seats and sit the players down, as they may have played elsewhere since."""
         for seat in self.seats:
             seat.clear()
             seat.player.sit_down(self.table, seat.chance)
 
     def can_play(self, seats: Iterable[Seat]) -> bool:
-        """Say whether any of some seats would be dealt into the next game."""
+        """Say whether any of these seats would be dealt into the next game."""
         return any(seat.funds > 0 or not self.rules.betting for seat in seats)
 
     def play_round(self) -> None:
@@ -845,7 +847,7 @@ class Game:
         for seat in self.seats:
             if seat.funds > 0:
                 self.turn = seat
-                bet = seat.player.bet(seat.funds)  # always asked, as a player may prepare there
+                bet = seat.player.bet(seat.funds)  # asked even if the bet is fixed
                 if self.fixed_bet:
                     bet = min(self.fixed_bet, seat.funds)
                 seat.bet = legal_bet(bet, seat.funds)
@@ -972,7 +974,7 @@ class Game:
         return Shoe(self.decks, self.seed, cards, order, reserve_for(self.rules, self.decks, seats))
 
     def __setstate__(self, attributes: dict[str, object]) -> None:
-        """Give a copied or unpickled game a table of its own. A copied table stands still."""
+        """Give a copied or unpickled game a new Table, since a copied Table is only a snapshot."""
         vars(self).update(attributes)
         self.table = Table(self)
 
@@ -1107,7 +1109,8 @@ def card_numbers(cards: Cards, decks: int) -> list[int]:
     free = list(range(len(DECK)))  # for each card of a deck, the lowest number that is still free
     size = len(DECK) * decks
     numbers = [0] * len(wanted)
-    for place, card in sorted(enumerate(wanted), key=lambda pair: pair[1].suit == ""):
+    suited_first = sorted(enumerate(wanted), key=lambda pair: pair[1].suit == "")
+    for place, card in suited_first:
         fitting = [
             number
             for number, other in zip(free, DECK)
@@ -1117,7 +1120,7 @@ def card_numbers(cards: Cards, decks: int) -> list[int]:
         if number >= size:
             raise BlackjackError(f"the shoe has no more {card}: add decks, or list fewer")
         numbers[place] = number
-        free[number % len(DECK)] += len(DECK)
+        free[number % len(DECK)] += len(DECK)  # the same card in the next deck
     return numbers
 
 
@@ -1141,7 +1144,7 @@ NO_COUNTS: tuple[int, ...] = (0,) * 12  # no cards of any value up to 11
 class Counts(tuple[int, ...]):
     """How many cards there are of each value: counts[10] is the number of tens."""
 
-    parent: "Counts | None" = None  # what they were before a card was drawn, which saves work
+    parent: "Counts | None" = None  # the counts one card earlier, whose sums the solver reuses
     drawn = 0  # the value of that card
 
     @staticmethod

@@ -1220,7 +1220,7 @@ Score = tuple[int, bool]  # all that the rules ask of a hand: its total, and whe
 Bounds = tuple[float, float]  # the least and the most that something can be worth
 Gains = tuple[float, ...]  # what a seat gains by standing, for each of its totals from 0 to 21
 ROUNDING = 1e-12  # returns that differ by less than this are equal
-DIGITS = 13  # answers are rounded to so many, as the last bits depend on what was asked before
+DIGITS = 13  # the decimals kept in an answer; later ones depend on what was asked before
 
 
 class Odds(NamedTuple):
@@ -1260,12 +1260,14 @@ def terms_of(rules: Rules) -> Terms:
     after = next_scores(cards)
     payout = cache(partial(checked_payout, rules))
     draws = {score for score in after if consult(rules, "dealer_hits", *score)}
+    # The dealer takes a card on any first card's score, and then on each score in `draws`.
     reached = {
         new for score in [*after[0, False].values(), *draws] for new in after[score].values()
     }
     ends = {total for total, _ in reached - draws}  # the totals on which the dealer stops
-    totals = [max(total, 2 * min(by_value)) for total in range(BEST_TOTAL + 1)]  # all real ones
-    consult(rules, "is_blackjack", BEST_TOTAL)
+    # No two cards make the lowest totals, so the rules are asked about the least real one instead.
+    totals = [max(total, 2 * min(by_value)) for total in range(BEST_TOTAL + 1)]
+    consult(rules, "is_blackjack", BEST_TOTAL)  # only to bring out a mistake in it
     return Terms(
         cards=cards,
         deck=Counts.of(count_ranks(deck)),
@@ -1302,7 +1304,7 @@ def consult(rules: Rules, method: str, *facts: object) -> object:
     try:
         return getattr(rules, method)(*facts)
     except Exception as error:
-        inside = error.__traceback__ and error.__traceback__.tb_next
+        inside = error.__traceback__ and error.__traceback__.tb_next  # None if the call was wrong
         if inside:
             raise rule_fault(rules, method, cause_of(error), inside.tb_lineno) from error
         parameters = ", ".join(signature(getattr(Rules, method)).parameters)
@@ -1366,7 +1368,7 @@ class DealerWays:
         for total, orders in by_total.items():
             start = len(self._hands)
             self._hands += orders
-            self._orders += map(float, orders.values())
+            self._orders += orders.values()
             self._places[total] = slice(start, len(self._hands))
         # These turn a short list into a column: each hand looks up its size, or its h of one value.
         self._by_size: Picker = itemgetter(*map(sum, self._hands))
@@ -1415,7 +1417,7 @@ class DealerWays:
 
     @lru_cache(maxsize=2048)
     def _holders(self, total: int, value: int) -> Picker:
-        """Return what picks out a total's hands, each as often as it holds a card of one value."""
+        """Return a picker of one total's hands. A hand with h cards of the value comes h times."""
         places = [0, 0]  # the blank hand twice, since itemgetter gives a tuple only for two or more
         for place in range(len(self._hands))[self._places[total]]:
             places += [place] * self._hands[place][value]
@@ -1439,7 +1441,7 @@ class Solver:
         self._pays = dict(terms.pays)  # what standing gains, by the dealer's final total
         _, self._bust_pays = terms.pays[-1]  # what it gains against the highest of those
         self._best_pay = max(terms.bust, *map(max, self._pays.values()))
-        self._worst_totals = {  # those that do no better than any other, wherever the dealer ends
+        self._worst_totals = {  # those that gain the least by standing, wherever the dealer ends
             total
             for total in range(BEST_TOTAL)
             if all(gains[total] == min(gains) for gains in self._pays.values())
@@ -1513,7 +1515,7 @@ class Solver:
 
     @lru_cache
     def _differences(self, total: int) -> dict[int, float]:
-        """Find the dealer's totals that do not pay a seat what a bust does, and by how much."""
+        """Find how much more a total gains against each dealer's total than against a bust."""
         usual = self._bust_pays[total]
         return {
             end: gains[total] - usual for end, gains in self._pays.items() if gains[total] != usual
@@ -1552,7 +1554,10 @@ class Solver:
         """Bound the gain from the better move, looking `depth` cards ahead."""
         total = score[0]
         stand = self.stand(total, up, unseen)
-        if total == BEST_TOTAL or (hope := self._best_hope(score, unseen)) < stand:
+        if total == BEST_TOTAL:
+            return stand, stand
+        hope = self._best_hope(score, unseen)
+        if hope < stand:
             return stand, stand
         if depth == 0:
             return stand, hope
@@ -1675,12 +1680,12 @@ class Review:
 
     @property
     def rate(self) -> float:
-        """The cost for each game."""
+        """What the mistakes cost in an average game."""
         return self.cost / self.games
 
     @property
     def margin(self) -> float:
-        """How far the true rate may lie from that one, 95 times in 100."""
+        """How far the true cost of a game may lie from `rate`, 95 times in 100."""
         spread = self._squares - self.cost * self.rate
         return quantile(self._squares, self._fourths) * sqrt(spread) / self.games
 
@@ -1725,8 +1730,9 @@ class DuplicateShoe(CardSource):
         self._cards = DECK * decks  # all of them, in their first order
         self._random = Random(seed)  # decides the shuffles
         self._shuffles = 0  # how many there have been
-        self._bottom = reserve - PACKET + (len(self._cards) - reserve) % PACKET  # under the packets
-        self._full = count_ranks(self._cards)
+        # How many cards are left when the last packet has been taken. These can be borrowed.
+        self._bottom = reserve - PACKET + (len(self._cards) - reserve) % PACKET
+        self._full = count_ranks(self._cards)  # how many there are of each rank
         self._shuffle()
 
     def shuffle_if_low(self) -> bool:
@@ -1836,7 +1842,7 @@ class Result:
 
     @property
     def margin(self) -> float:
-        """How far the true return may lie from that one, 95 times in 100."""
+        """How far the true return may lie from `rate`, 95 times in 100."""
         return Estimate(self, self.stakes).margin
 
     def __repr__(self) -> str:
@@ -1857,7 +1863,7 @@ class Estimate:
         staked = result.stakes.total()
         self.result = result
         self.rate = result.rate
-        self._games = staked**2 / result.squares  # with equal bets, this many would be as sure
+        self._games = staked**2 / result.squares  # how many equal bets would tell as much
         self._pulls = tuple(
             (result.gains[batch] - self.rate * result.stakes[batch]) / staked for batch in batches
         )
@@ -1948,7 +1954,8 @@ class Simulation(Observer):
         first = game.number
         block = first - first % self._block_size
         if first == block:
-            game.shoe = self._shoe = self._new_shoe(f"{game.seed}/{block}")
+            self._shoe = self._new_shoe(f"{game.seed}/{block}")
+            game.shoe = self._shoe
         doublings = (first // 512).bit_length()  # one at game 512, two at 1,024, and so on
         batch_size = 2**doublings
         batch = first - first % batch_size
@@ -2064,7 +2071,7 @@ class Interview:
             legal_bet(player.bet(BANK), BANK)
 
     def hits(self, values: Sequence[int]) -> bool:
-        """Ask about an up card and then a hand of these values, as expected_return() would."""
+        """Ask whether the player hits. The first value is the up card, and the rest the hand."""
         unseen = self._shoe
         cards = []
         for value in values:
@@ -2137,7 +2144,7 @@ class Interview:
         return legal_move(self._player.wants_card(hand, self._table))
 
     def _face(self, value: int, left: Counts) -> Card:
-        """Return the real card of a value that has just been drawn. It goes by what is left."""
+        """Choose a real card for a value just drawn. The count that is left picks a new one."""
         faces = self._faces[value]
         return faces[left[value] % len(faces)]
 
@@ -2184,7 +2191,7 @@ class Trial(Simulation):
 def checked_interview(
     veteran: Player, newcomer: Player, rules: Rules, decks: int | None
 ) -> Iterator[Interview]:
-    """Give an interview, and check the claim to go by the cards alone, as students copy that line.
+    """Give an interview, and check that `cards_only = True` is true, as students copy that line.
 
     A veteran plays a trial. A newcomer of the same class does the interview, and afterwards must
     answer about the trial's hands as the veteran did. Neither may use chance.

@@ -261,7 +261,7 @@ class Shoe(CardSource):
         order: Sequence[int] = (),
         reserve: int = 1,
     ) -> None:
-        """Shuffle, and then stack some cards on top: `cards` names them, or `order` numbers them."""
+        """Shuffle, and stack some cards on top: `cards` names them, or `order` numbers them."""
         self.reserve = reserve  # fewer undealt cards than this call for a shuffle
         self._cards = DECK * DECKS.read(decks)  # every card, by its number
         self._full = count_ranks(self._cards)  # how many there are of each rank

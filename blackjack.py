@@ -508,7 +508,7 @@ class Table:
 class Chance:
     """The random numbers that one seat's player is given."""
 
-    def __init__(self, seed: str) -> None:
+    def __init__(self, seed: str = "0") -> None:
         """Start with none of the numbers used."""
         self.seed = seed  # decides the numbers
         self.state: tuple[object, ...] = ()  # how far the player had got, if it has left the seat
@@ -787,7 +787,7 @@ class Game:
         self.fixed_bet = BET.read(bet, applies=self.rules.betting)
         self.seed = choose_seed(seed, must_repeat=bool(cards or order))
         self.seats = self._new_seats(players, funds, chance)  # the players' seats, in order
-        self.dealer = Seat("Dealer", Dealer(self.rules), 0, Chance(""))  # the house's seat
+        self.dealer = Seat("Dealer", Dealer(self.rules), 0, Chance())  # the house's seat
         self.table = Table(self)  # what the players are shown
         self.observer = Observer()  # who is told what happens
         self.number = 0  # how many games have begun
@@ -1208,7 +1208,7 @@ def dealt(
         raise BlackjackError("too many cards have been seen to finish a game: add decks")
     if player is not None:
         check_player(player)
-        player.sit_down(game.table, Chance(str(SEED.default)))
+        player.sit_down(game.table, Chance())
     return seat.hand, game.table
 
 
@@ -2066,7 +2066,7 @@ class Interview:
         self._table = Table(self._position)
         self._looks = 0  # how often it has looked at the cards in a hand
         self._known: dict[tuple[Score, int, Counts], float] = {}  # the hands already valued
-        player.sit_down(self._table, Chance(str(SEED.default)))
+        player.sit_down(self._table, Chance())
         if rules.betting:
             legal_bet(player.bet(BANK), BANK)
 

@@ -2841,14 +2841,19 @@ class Entry:
 
     def run(self, cores: "Executor") -> None:
         """Queue for one turn after another, and pass on what the player prints in each."""
-        from tempfile import TemporaryFile
+        from tempfile import TemporaryDirectory
 
         try:
             # Prints wait in a file, so that a slow reader costs the player none of its time.
-            with TemporaryFile("w+", encoding="utf-8", errors="replace", newline="") as prints:
+            with (
+                TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+                open(f"{folder}/prints", "w") as prints,
+                open(prints.name, encoding="utf-8", errors="replace", newline="") as printed,
+            ):
                 while not self.news.is_last:
                     cores.submit(self._take_turn, prints).result()
-                    pass_on(prints)
+                    while text := printed.read(100_000):
+                        write_stderr(text)
                     while self.unjudged() > self.MOST_UNJUDGED and not self._must_stop:
                         time.sleep(TURN / 4)
         except Exception as error:
@@ -2954,15 +2959,6 @@ def kill(child: "subprocess.Popen[bytes]") -> None:
             os.killpg(child.pid, signal.SIGKILL)
 
 
-def pass_on(prints: IO[str]) -> None:
-    """Move what a player has printed to stderr, if anybody still reads that."""
-    prints.seek(0)
-    while text := prints.read(100_000):
-        write_stderr(text)
-    prints.seek(0)
-    prints.truncate()
-
-
 def write_stderr(text: str) -> None:
     """Write on stderr, if that can be done."""
     try:
@@ -3002,10 +2998,11 @@ class Comparison:
     def __init__(self, options: Options, jobs: int) -> None:
         """Make an entry for each kind of seat, or for each share of one, to run on `jobs` cores."""
         self._jobs = jobs
+        brief = options._replace(seats={}, words=[])  # no entry need hear of the whole class
         self.entries = [
             Entry(task)
             for kind in dict.fromkeys(options.seats.values())  # one kind has one set of figures
-            for task in tasks_for(Kind(kind), options, jobs)
+            for task in tasks_for(Kind(kind), brief, jobs)
         ]
         self._replays = {  # where the games of each entry are judged
             entry: entry.task.simulation(Replay(entry.played), coach=True)

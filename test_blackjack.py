@@ -2886,6 +2886,15 @@ class LongRuns(RealProcess):
         self.assertEqual((stalls.returncode, goes.wait(20), goes.stdout.read()), (0, 0, out))
         self.assertRegex(err, rb"\A(x{9999}\n){40,}\Z")
 
+    def test_what_a_player_prints_while_the_reader_is_stalled_is_not_lost(self):
+        says = "import atexit; atexit.register(os.mkdir, 'ended'); atexit.register(print, 'bye')\n"
+        work_in(self, bot=source(says + asks("print('x' * 99)", "return False")))
+        process = self.start("--simulate 1e9 --seed 1 --seats bot.py")
+        select.select([process.stderr], [], [], 20)
+        process.send_signal(signal.SIGINT)
+        self.wait_for_files("ended")
+        self.assertEqual(process.communicate(timeout=20)[1][-6:], b"x\nbye\n")
+
     def test_a_players_own_processes_end_with_it(self):
         kind = player_file(self, asks("os.fork()", "time.sleep(999)"))
         process = self.start(f"--simulate 9 --seats {kind}", **hasty(self))

@@ -220,7 +220,7 @@ class Hand:
 
     def __repr__(self) -> str:
         """Write the cards and their total as the assignment does."""
-        names = ", ".join(map(str, self._cards))
+        names = ", ".join([card.name for card in self._cards])
         return f"({names} -> {self._total})"
 
 
@@ -2754,6 +2754,7 @@ def serve() -> NoReturn:
     sys.argv.remove(AS_ENTRY)
     order = marshal.load(sys.stdin.buffer)
     link = Link()
+    gc.set_threshold(50_000)  # the solver keeps many objects, and looking them over is slow
     try:
         link.news.finding = carry_out(pickle.loads(order), link)
     except (Exception, KeyboardInterrupt) as error:
@@ -3319,13 +3320,18 @@ def paint(text: str, colour: str) -> str:
 
 @lru_cache(maxsize=4096)
 def width_of(text: str) -> int:
-    """Return the columns that text takes: two for a wide letter, none for an accent or colour."""
+    """Return the columns that text takes. Its colours take none."""
+    return sum(map(letter_width, re.sub(COLOUR_CODE, "", text)))
+
+
+@lru_cache
+def letter_width(letter: str) -> int:
+    """Return the columns that a letter takes: two for a wide one, and none for an accent."""
     from unicodedata import category, east_asian_width
 
-    letters = re.sub(COLOUR_CODE, "", text)
-    wide = sum(east_asian_width(letter) in "WF" for letter in letters)
-    unseen = sum(category(letter) in ("Mn", "Cf") for letter in letters)
-    return len(letters) + wide - unseen
+    is_wide = east_asian_width(letter) in "WF"
+    is_unseen = category(letter) in ("Mn", "Cf")
+    return 1 + is_wide - is_unseen
 
 
 def pad(text: str, width: int, side: str = "<") -> str:
@@ -3417,6 +3423,7 @@ def to_json(fields: object) -> str:
 AIM = "Get closer to 21 than the dealer without going over."  # the game, for a newcomer
 
 
+@lru_cache
 def ratio(payout: float) -> str:
     """Write a payout as casinos do: 3:2."""
     from fractions import Fraction

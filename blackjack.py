@@ -1322,7 +1322,7 @@ def rule_fault(rules: Rules, method: str, cause: str, line: int = 0) -> Blackjac
 
 def cause_of(error: BaseException) -> str:
     """Describe an exception in one line."""
-    if isinstance(error, BlackjackError):
+    if isinstance(error, (BlackjackError, KeyboardInterrupt)):
         return str(error)
     return f"{type(error).__name__}: {error}".removesuffix(": ")
 
@@ -2758,7 +2758,7 @@ def serve() -> NoReturn:
     try:
         link.news.finding = carry_out(pickle.loads(order), link)
     except (Exception, KeyboardInterrupt) as error:
-        link.news.fault = str(error) if isinstance(error, KeyboardInterrupt) else cause_of(error)
+        link.news.fault = cause_of(error)
     finally:
         link.finish()
     sys.exit()
@@ -3497,8 +3497,9 @@ def basic_chart(rules: Rules) -> Chart:
     return Interview(BasicPlayer(), rules, decks=1).chart()
 
 
-def chart_report(chart: Chart, basic: Chart, rules: Rules) -> list[str]:
+def chart_report(chart: Chart, rules: Rules) -> list[str]:
     """Lay out a chart. Rows that are alike are joined, and a star marks what is not basic."""
+    basic = basic_chart(rules)
 
     def row_for(hand: str) -> tuple[bool, list[str]]:
         """Return what two rows must share to be joined: their softness and their marked plays."""
@@ -3830,12 +3831,10 @@ class ChartReport(Report[Chart]):
 
     def _lines(self) -> list[str]:
         """Give the charts, with a blank line between them."""
-        rules = self._options.rules
-        basic = basic_chart(rules)
         lines = []
         for name, kind in self._ranked.items():
             title = f"{self._label(name)}: H hits, S stands, * differs from basic"
-            lines += ["", title, *chart_report(self._found[kind][0], basic, rules)]
+            lines += ["", title, *chart_report(self._found[kind][0], self._options.rules)]
         return lines[1:]
 
 
@@ -4672,8 +4671,7 @@ class Question:
         elif word == "stats":
             say(*self._session.summary())
         elif word == "chart":
-            chart = basic_chart(game.rules)
-            say("basic: H hits, S stands", *chart_report(chart, chart, game.rules))
+            say("basic: H hits, S stands", *chart_report(basic_chart(game.rules), game.rules))
         elif word == "odds" and mover:
             self._style.say_odds(mover)
         elif word == "hint" and mover:

@@ -1287,16 +1287,17 @@ def checked_payout(rules: Rules, outcome: object) -> float:
     if outcome not in PAYOUTS and type(rules).payout is Rules.payout:
         cause = f"outcome returned {outcome!r:.30}: return WIN, DRAW or LOSS"
         raise rule_fault(rules, "outcome", cause)
-    gain = consult(rules, "payout", outcome)
-    if not isinstance(gain, SupportsFloat) or not isfinite(gain):
-        cause = f"payout gave no number for {outcome!r}"
-    elif rules.betting and float(gain) < -1:
-        cause = f"payout gave {gain} for {outcome!r}: a seat can lose no more than its bet"
-    elif not rules.betting and float(gain) % 1:
-        cause = f"payout gave {gain} for {outcome!r}: with no bets, give a whole number"
+    answer = consult(rules, "payout", outcome)
+    gain = float(answer) if isinstance(answer, SupportsFloat) else inf
+    if not isfinite(gain):
+        cause = "give a number"
+    elif rules.betting and gain < -1:
+        cause = "a seat can lose no more than its bet"
+    elif not rules.betting and gain % 1:
+        cause = "with no bets, give a whole number"
     else:
-        return float(gain)
-    raise rule_fault(rules, "payout", cause)
+        return gain
+    raise rule_fault(rules, "payout", f"payout gave {answer!r:.30} for {outcome!r}: {cause}")
 
 
 def consult(rules: Rules, method: str, *facts: object) -> object:
@@ -1936,16 +1937,16 @@ class Simulation(Observer):
         report: Callable[[float, Result], None] = ignore,
     ) -> Result:
         """Play one share of the blocks, and report now and then what part of it is done."""
-        size = self._block_size
+        game = self.game
+        game.number = share * self._block_size
         try:
-            for first in range(share * size, games, shares * size):
-                self.game.number = first
-                end = min(first + size, games)
-                while self.game.number < end:
-                    self.play_stretch(end)
-                    report(self.game.number / games, self.result)
+            while game.number < games:
+                self.play_stretch(games)
+                report(game.number / games, self.result)
+                if game.number % self._block_size == 0:  # skip the blocks of the other shares
+                    game.number += (shares - 1) * self._block_size
         finally:
-            self.game.seats = []  # let go of the player, so its files close when its owner does
+            game.seats = []  # let go of the player, so its files close when its owner does
         return self.result
 
     def play_stretch(self, end: int) -> None:
@@ -2879,17 +2880,17 @@ class Entry:
         """Read on to the next news or, if there is to be no more, to the end of the process."""
         import pickle
 
-        assert isinstance(child.stdout, io.BufferedReader)
+        out = cast(io.BufferedReader, child.stdout)
         dump = ""  # all that is not news is from faulthandler
-        while start := child.stdout.peek():
+        while start := out.peek():
             if start.startswith(pickle.PROTO):
-                self.news = pickle.load(child.stdout)
+                self.news = pickle.load(out)
                 self.played += self.news.played
                 self.news.played.clear()
                 if not self.news.is_last:
                     return
             else:
-                dump += child.stdout.readline().decode(errors="replace")
+                dump += out.readline().decode(errors="replace")
         self.timed_out = "Timeout" in dump
         with suppress(OSError), child:
             pass  # leaving this block closes its pipes, and waits for it to end
@@ -3197,12 +3198,8 @@ class Tee:
         self.printed = (self.printed + text)[-2000:]
         return self._out.write(text)
 
-    def flush(self) -> None:
-        """Flush the real stream."""
-        self._out.flush()
-
     def __getattr__(self, name: str) -> object:
-        """Leave all else to the real stream."""
+        """Leave all else, such as flush(), to the real stream."""
         return getattr(self._out, name)
 
 
@@ -4845,7 +4842,6 @@ class Session:
 
 # ==== Command line: reading the options ===========================================================
 
-JOBS = Setting("jobs", default=1, most=256)
 EXAMPLES = """\
 examples:
   python blackjack.py -p 3 -d 2          (or /p:3 /d:2; also /s and /a:20)
@@ -4931,7 +4927,7 @@ class Parser(argparse.ArgumentParser):
         add_number("--simulate", GAMES, "rank the seats on the same N deals")
         add("--exact", action="store_const", const=True, help="rank them with no sampling")
         add("--chart", action="store_const", const=True, help="show how each one plays")
-        add_number("--jobs", JOBS, "use N cores (all)")
+        add_number("--jobs", GAMES._replace(most=256), "use N cores (all)")
 
     def read(self, words: Sequence[str]) -> argparse.Namespace:
         """Return the options as they were given. One that was left out is None."""
@@ -5147,13 +5143,13 @@ def open_console(options: Options, ctrl_c: CtrlC, undo: ExitStack) -> Console:
     out = sys.stderr if options.style == "json" else sys.stdout
     redraws = options.style == "table" and obeys_escapes(out, undo)
     console = Console(out, redraws, options.strict, ctrl_c)
-    undo.enter_context(redirect_stdout(console.tee))
+    undo.enter_context(redirect_stdout(console.tee))  # type: ignore[type-var]
     if options.style == "table":  # nothing typed ahead may reach the shell, even as players tidy up
         drop_keys = partial(Pacer(console).wait, 0)
         undo.callback(drop_keys)
         atexit.register(drop_keys)
     if redraws and is_terminal(sys.stderr):
-        undo.enter_context(redirect_stderr(console.tee))
+        undo.enter_context(redirect_stderr(console.tee))  # type: ignore[type-var]
     return console
 
 

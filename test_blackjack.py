@@ -525,8 +525,8 @@ class HouseRules(unittest.TestCase):
     def test_a_mistake_in_a_house_rule_is_blamed_on_its_line_and_on_no_player(self):
         for method, body, line, cause in [
             ("outcome(self, total, dealer_total)", "return 'push'", 0, "outcome returned 'push'"),
-            ("payout(self, outcome)", "return '3:2'", 0, "payout gave no number"),
-            ("payout(self, outcome)", "return float('nan')", 0, "payout gave no number"),
+            ("payout(self, outcome)", "return '3:2'", 0, "payout gave '3:2' .*give a number"),
+            ("payout(self, outcome)", "return float('nan')", 0, "payout gave nan .*give a number"),
             ("payout(self, outcome, bet)", "pass", 0, r"TypeError.*write payout\(self, outcome\)"),
             ("dealer_hits(self, total)", "pass", 0, r"TypeError.*\(self, total, soft\)"),
             ("dealer_hits(self, total, soft)", "return totl < 17", 1, "NameError"),

@@ -25,10 +25,11 @@ Part two measures.
 
 Part three is the program.
 
+    Options, messages   what a run is to do, and how it writes on stderr
     Players' files      importing a student's file, and naming the line at fault
     Comparing           one process for each entry of --simulate, --exact or --chart
-    Terminal            answers, reports, the styles of output, and HumanPlayer
-    Command line        the options, and main()
+    Terminal            answers, reports, the styles of output, HumanPlayer and Session
+    Command line        reading the options, and main()
 
 To add a player, subclass Player and write wants_card(). To add a house rule, subclass Rules and
 override one method. The command line offers those that are listed in PLAYERS and RULES.
@@ -449,7 +450,7 @@ class Table:
     def __init__(self, game: "Game | Position") -> None:
         """Show a game as its players see it."""
         self._game = game
-        self._solver = Solver.of(game.rules)
+        self._solver = solver_for(game.rules)
 
     @property
     def up_card(self) -> Card:
@@ -1448,11 +1449,6 @@ class Solver:
             if all(gains[total] == min(gains) for gains in self._pays.values())
         }
 
-    @staticmethod
-    def of(rules: Rules) -> "Solver":
-        """Return the solver for the rules as they are now."""
-        return shared_solver(terms_of(rules))
-
     def odds(self, hand: Hand, unseen: Counts) -> Odds:
         """Return the chances for the next card that a hand draws."""
         low, high = low_and_high(unseen)
@@ -1586,6 +1582,11 @@ class Solver:
 
 
 shared_solver = lru_cache(maxsize=8)(Solver)  # gives equal terms one solver, and so one memory
+
+
+def solver_for(rules: Rules) -> Solver:
+    """Return the solver for the rules as they are now."""
+    return shared_solver(terms_of(rules))
 
 
 def score_of(hand: Hand) -> Score:
@@ -2058,7 +2059,7 @@ class Interview:
     def __init__(self, player: Player, rules: Rules, decks: int) -> None:
         """Seat the player, and take its bet."""
         self._player = player
-        self._solver = Solver.of(rules)
+        self._solver = solver_for(rules)
         self._shoe = Counts(count * decks for count in self._solver.terms.deck)  # when it is full
         self._faces: dict[int, list[Card]] = defaultdict(list)  # the real cards of each value
         for card in NUMBER_CARDS if rules.endless else DECK:
@@ -2167,7 +2168,7 @@ class Trial(Simulation):
 
     GAMES = 5000  # how many there are
 
-    def __init__(self, player: Player, rules: Rules, decks: int | None) -> None:
+    def __init__(self, player: Player, rules: str | Rules, decks: int | None) -> None:
         """Seat the player."""
         super().__init__(player, rules, decks, bet=None, seed=SEED.default)
         self.reserve = len(DECK) * self.game.decks
@@ -2190,7 +2191,7 @@ class Trial(Simulation):
 
 @contextmanager
 def checked_interview(
-    veteran: Player, newcomer: Player, rules: Rules, decks: int | None
+    veteran: Player, newcomer: Player, rules: str | Rules, decks: int | None
 ) -> Iterator[Interview]:
     """Give an interview, and check that `cards_only = True` is true, as students copy that line.
 
@@ -2200,7 +2201,7 @@ def checked_interview(
     refuse_chance(veteran.random)  # before a seat gives it a fresh start
     trial = Trial(veteran, rules, decks)
     module_chance = random.getstate()  # it changes if they use the random module
-    interview = Interview(newcomer, rules, trial.game.decks)
+    interview = Interview(newcomer, trial.game.rules, trial.game.decks)
     trial.run(Trial.GAMES)
     refuse_chance(veteran.random)
     yield interview
@@ -2243,11 +2244,11 @@ def exact_return(
         newcomer = deepcopy(player)
     except TypeError as error:
         raise BlackjackError(f"exact_return needs a copy of the player: {error}") from error
-    with checked_interview(player, newcomer, find_rules(rules), decks) as interview:
+    with checked_interview(player, newcomer, rules, decks) as interview:
         return interview.expected_return()
 
 
-# ==== Players' files ==============================================================================
+# ==== Options and messages ========================================================================
 #
 # Part three begins here. All of it works from one Options, which the command line fills in.
 
@@ -2280,6 +2281,46 @@ class Options(NamedTuple):
     record: str | None  # the file in which to save the run
     words: list[str]  # the options that would repeat it
 
+
+CONTROL_CHARACTERS = {  # what could move the cursor or reorder a line, and what is shown instead
+    code: ascii(chr(code))[1:-1]
+    for code in (*range(32), *range(127, 160), *range(0x2028, 0x202F), *range(0x2066, 0x206A))
+}
+
+
+def printable(text: str) -> str:
+    """Return the text with its control characters spelled out."""
+    return text.translate(CONTROL_CHARACTERS)
+
+
+def write_utf8(stream: TextIO) -> None:
+    """Make a stream UTF-8 with the same line ends everywhere, and buffered even under -u."""
+    if isinstance(stream, io.TextIOWrapper):
+        stream.reconfigure(
+            encoding="utf-8",
+            errors="backslashreplace",
+            newline="\n",
+            write_through=False,
+            line_buffering=stream is sys.stderr or stream.isatty(),
+        )
+
+
+def write_stderr(text: str) -> None:
+    """Write on stderr, if that can be done."""
+    try:
+        sys.stderr.write(text)
+        sys.stderr.flush()
+    except OSError:  # write no more there, or Python would try again at its exit, and fail
+        sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
+
+
+def to_stderr(message: str) -> None:
+    """Write a message on stderr, unless it is empty."""
+    if message:
+        write_stderr(f"blackjack: {printable(message)}\n")
+
+
+# ==== Players' files ==============================================================================
 
 SIGNATURES = {  # what a student may define, and how
     "wants_card": "write wants_card(self, hand, table)",
@@ -2801,18 +2842,6 @@ def send(pipe: IO[bytes] | None, message: bytes) -> None:
         pipe.flush()
 
 
-def write_utf8(stream: TextIO) -> None:
-    """Make a stream UTF-8 with the same line ends everywhere, and buffered even under -u."""
-    if isinstance(stream, io.TextIOWrapper):
-        stream.reconfigure(
-            encoding="utf-8",
-            errors="backslashreplace",
-            newline="\n",
-            write_through=False,
-            line_buffering=stream is sys.stderr or stream.isatty(),
-        )
-
-
 # ==== Comparing: the main process =================================================================
 
 PROGRAM_CODE = currentframe().f_code  # type: ignore[union-attr]  # this file, already compiled
@@ -2836,7 +2865,6 @@ class Entry:
         self.task = task
         self.news = News([])  # the latest
         self.played: deque[int] = deque()  # the bet and the number of cards of each unjudged game
-        self.timed_out = False  # whether the time limit stopped it, in its task or afterwards
         self._child: subprocess.Popen[bytes] | None = None
         self._must_stop = False  # whether it has been told to stop
         self._is_busy = False  # whether it is in a turn that began before it was told to stop
@@ -2891,12 +2919,15 @@ class Entry:
                     return
             else:
                 dump += out.readline().decode(errors="replace")
-        self.timed_out = "Timeout" in dump
         with suppress(OSError), child:
             pass  # leaving this block closes its pipes, and waits for it to end
         kill(child)  # for any process that its player has left behind
         if not self.news.is_last:
             self.news = News([], fault=self._last_words(dump), is_last=True)
+        elif "Timeout" in dump:
+            to_stderr(
+                f"{self.task.kind.text} was stopped, {TIME_LIMIT} seconds after its last game"
+            )
 
     def _last_words(self, dump: str) -> str:
         """Say where and why a process ended without news, given what faulthandler wrote."""
@@ -2905,7 +2936,7 @@ class Entry:
         _, _, main_thread = dump.rpartition("most recent call first")
         if line := re.search(rf'File "{re.escape(source)}"(, line \d+)', main_thread):
             place += line[1]
-        if not self.timed_out:
+        if "Timeout" not in dump:
             cause = "interrupted" if self._must_stop else "its process ended without warning"
         elif re.search(r" in (_module|sit_down)\b", main_thread):
             cause = f"still loading after {TIME_LIMIT} seconds"
@@ -2959,15 +2990,6 @@ def kill(child: "subprocess.Popen[bytes]") -> None:
             child.kill()
         else:
             os.killpg(child.pid, signal.SIGKILL)
-
-
-def write_stderr(text: str) -> None:
-    """Write on stderr, if that can be done."""
-    try:
-        sys.stderr.write(text)
-        sys.stderr.flush()
-    except OSError:  # write no more there, or Python would try again at its exit, and fail
-        sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
 
 
 class Replay(Player):
@@ -3064,10 +3086,6 @@ def tasks_for(kind: Kind, options: Options, jobs: int) -> list[Task]:
 LONGEST_LINE = 10_000  # the most characters in a line of input
 LONGEST_NUMBER = 1_000  # the most characters in a number
 MOST_BLANKS = 1_000_000  # more blank lines in a row come from a script that will never answer
-CONTROL_CHARACTERS = {  # what could move the cursor or reorder a line, and what is shown instead
-    code: ascii(chr(code))[1:-1]
-    for code in (*range(32), *range(127, 160), *range(0x2028, 0x202F), *range(0x2066, 0x206A))
-}
 
 
 class Quit(Exception):
@@ -3084,11 +3102,6 @@ class CannotRecord(BlackjackError):
     """The file that --record names cannot take any more."""
 
     status = 1
-
-
-def printable(text: str) -> str:
-    """Return the text with its control characters spelled out."""
-    return text.translate(CONTROL_CHARACTERS)
 
 
 def quoted(text: str) -> str:
@@ -5222,13 +5235,9 @@ def compare(options: Options, ctrl_c: CtrlC) -> int:
     ctrl_c.held = False
     progress.write("")
     report = REPORTS[options.mode](options, comparison.entries)
-    overstayed = {entry.task.kind.text for entry in comparison.entries if entry.timed_out}
     for name, kind in options.seats.items():
         if kind in report.faults:
             to_stderr(f"{name} is out: {report.faults[kind]}")
-        elif kind in overstayed:
-            late = f"still running {TIME_LIMIT} seconds after its last game"
-            to_stderr(f"{name} was stopped: {kind}: {late}; its figures stand")
     write = {"json": report.json, "csv": report.csv}.get(options.style, report.text)
     sys.stdout.write(write())
     ctrl_c.check()
@@ -5273,12 +5282,6 @@ def listen_for_ctrl_c(undo: ExitStack) -> CtrlC:
             undo.callback(atexit.register, signal.signal, signal.SIGINT, signal.SIG_IGN)
             undo.callback(signal.signal, signal.SIGINT, signal.default_int_handler)
     return ctrl_c
-
-
-def to_stderr(message: str) -> None:
-    """Write a message on stderr, unless it is empty."""
-    if message:
-        write_stderr(f"blackjack: {printable(message)}\n")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -1011,7 +1011,7 @@ class Hints(unittest.TestCase):
     def test_the_solver_gives_the_published_dealer_totals(self):
         # From the Wizard of Odds, blackjack appendix 2b: one deck, a 6 showing.
         published = [0.166948, 0.106454, 0.107192, 0.100705, 0.097878, 0.420823]
-        dealer = bj.Solver.of(Rules()).dealer(6)
+        dealer = bj.solver_for(Rules()).dealer(6)
         unseen = bj.Counts.of(bj.count_ranks(bj.DECK)).without(6)
         chances = [dealer.expected({total: 1}, unseen) for total in range(17, 22)]
         self.assertEqual([round(chance, 6) for chance in (*chances, 1 - sum(chances))], published)
@@ -2289,7 +2289,7 @@ class BadEntries(unittest.TestCase):
         logs = "def after_game(self, *news):\n    print('game', file=self.log)\n"
         work_in(self, bot=source(lingers + logs + STANDS))
         result = launch("--simulate 60 --seed 1 --seats bot.py", **hasty(self))
-        self.assertRegex(result.err, r"\Ablackjack: P1 was stopped: bot.py: still running.*\n\Z")
+        self.assertRegex(result.err, r"\Ablackjack: bot.py was stopped, .* after its last game\n\Z")
         self.assertEqual((result.status, result.out[:8]), (0, "60 games"))
         self.assertEqual(Path("log").read_text(), "game\n" * 60)
 

@@ -103,7 +103,7 @@ __all__ = [
     "BlackjackError", "Card", "Dealer", "Game", "Hand", "Observer", "Player", "Seat", "Shoe",
     "Table", "Rules", "SimpleRules", "TotalsRules", "dealt", "exact_return", "simulate",
 ]  # fmt: skip
-__version__ = "3.0.0"
+__version__ = "4.0.0"
 
 
 # ==== Cards =======================================================================================
@@ -1727,11 +1727,9 @@ class DuplicateShoe(CardSource):
     def __init__(self, seed: str, decks: int, reserve: int) -> None:
         """Shuffle the cards."""
         self.packet: list[Card] = []  # what is left of this game's cards, the next one last
-        self._seed = seed
         self._reserve = reserve
         self._cards = DECK * decks  # all of them, in their first order
         self._random = Random(seed)  # decides the shuffles
-        self._shuffles = 0  # how many there have been
         # How many cards are left when the last packet has been taken. These can be borrowed.
         self._bottom = reserve - PACKET + (len(self._cards) - reserve) % PACKET
         self._full = count_ranks(self._cards)  # how many there are of each rank
@@ -1750,7 +1748,6 @@ class DuplicateShoe(CardSource):
         """Shuffle as far down as the packets can reach."""
         self._pile = list(self._cards)  # the cards as last shuffled, the first packet last
         shuffle(self._pile, self._random, down_to=max(0, self._reserve - PACKET - 1))
-        self._shuffles += 1
         self._left = len(self._pile)  # how many of them are not yet in a packet
         self._borrowed: set[int] = set()  # the places of those that have been borrowed
         # Few players count, so the ranks are brought up to date only when they are asked for.
@@ -1761,8 +1758,8 @@ class DuplicateShoe(CardSource):
         """Take the packet's next card, or borrow one."""
         if self.packet:
             return self.packet.pop()
-        # Each game has its own order of trying, so that all players borrow alike where they can.
-        chance = Random(f"{self._seed}/{self._shuffles}/{self._left}")
+        # The game's packet decides the order of trying, so that all players borrow alike.
+        chance = Random(str(self._pile[self._left : self._left + PACKET]))
         while len(self._borrowed) < self._bottom:
             place = floor(chance.random() * self._bottom)
             if place not in self._borrowed:
@@ -2017,7 +2014,7 @@ def simulate(
     """Have this very player play the games that --simulate deals, and return what they show.
 
     >>> simulate(AutoPlayer(), 1000, seed=1)
-    <Result of 1,000 games: -7.00% ±5.96%>
+    <Result of 1,000 games: -6.70% ±5.96%>
     """
     return Simulation(player, rules, decks, bet, seed, coach).run(GAMES.read(games))
 
@@ -4629,9 +4626,6 @@ STYLES = {"plain": PlainStyle, "table": TableStyle, "json": JsonStyle}  # the st
 # ==== Terminal: people ============================================================================
 
 
-QUIT_WORDS = ("q", "quit", "exit")  # what ends a run, at any prompt
-
-
 class Question:
     """A question that is put to a person until it is answered. Commands such as help work too."""
 
@@ -4656,10 +4650,11 @@ class Question:
                 self._console.record("quit")
                 raise
             word = answer.lower() or self._enter
+            if word in ("q", "quit", "exit"):
+                self._console.record(answer)
+                raise Quit
             if self._obey(word):
                 self._console.record(answer)
-                if word in QUIT_WORDS:
-                    raise Quit
                 continue
             try:
                 meaning = read(word)
@@ -4687,7 +4682,7 @@ class Question:
         elif word == "hint" and mover:
             say(self._session.coach.hint(mover))
         else:
-            return word in QUIT_WORDS
+            return False
         return True
 
     def _refuse(self, answer: str, fault: str) -> None:

@@ -335,8 +335,9 @@ def shuffle(pile: list[Item], chance: Random, down_to: int = 0) -> None:
 
     Python's own shuffle may change between versions. Only random() is sure to repeat a seed.
     """
+    fraction = chance.random  # each call gives a number from 0 up to 1
     for place in range(len(pile) - 1, down_to, -1):
-        pick = floor(chance.random() * (place + 1))
+        pick = floor(fraction() * (place + 1))
         pile[place], pile[pick] = pile[pick], pile[place]
 
 
@@ -816,7 +817,10 @@ class Game:
 
     def can_play(self, seats: Iterable[Seat]) -> bool:
         """Say whether any of these seats would be dealt into the next game."""
-        return any(seat.funds > 0 or not self.rules.betting for seat in seats)
+        for seat in seats:  # noqa: SIM110 (any() would slow a silent game by 4%)
+            if seat.funds > 0 or not self.rules.betting:
+                return True
+        return False
 
     def play_round(self) -> None:
         """Play one game, from the bets to the payments."""
@@ -1759,7 +1763,7 @@ class DuplicateShoe(CardSource):
         if self.packet:
             return self.packet.pop()
         # The game's packet decides the order of trying, so that all players borrow alike.
-        chance = Random(str(self._pile[self._left : self._left + PACKET]))
+        chance = Random(str([card.rank for card in self._pile[self._left : self._left + PACKET]]))
         while len(self._borrowed) < self._bottom:
             place = floor(chance.random() * self._bottom)
             if place not in self._borrowed:
@@ -2014,7 +2018,7 @@ def simulate(
     """Have this very player play the games that --simulate deals, and return what they show.
 
     >>> simulate(AutoPlayer(), 1000, seed=1)
-    <Result of 1,000 games: -6.70% ±5.96%>
+    <Result of 1,000 games: -6.90% ±5.97%>
     """
     return Simulation(player, rules, decks, bet, seed, coach).run(GAMES.read(games))
 
@@ -2841,6 +2845,7 @@ def send(pipe: IO[bytes] | None, message: bytes) -> None:
 
 # ==== Comparing: the main process =================================================================
 
+POLL = 0.03  # the seconds between two looks at something that is being waited for
 PROGRAM_CODE = currentframe().f_code  # type: ignore[union-attr]  # this file, already compiled
 # What each process is started with. It is sent that code, which saves compiling the file again.
 STARTER = """
@@ -2882,11 +2887,12 @@ class Entry:
                     while text := printed.read(100_000):
                         write_stderr(text)
                     while self.unjudged() > self.MOST_UNJUDGED and not self._must_stop:
-                        time.sleep(TURN / 4)
+                        time.sleep(POLL)
         except Exception as error:
             self.stop(force=True)
-            fault = f"{self.task.kind.text}: its process failed: {error}"
-            self.news = News([], fault=fault, is_last=True)
+            self.news = News(
+                [], fault=f"{self.task.kind.text}: its process failed: {error}", is_last=True
+            )
 
     def _take_turn(self, prints: IO[str]) -> None:
         """Let the process work until its next news. After the last, wait for it to end."""
@@ -3045,7 +3051,7 @@ class Comparison:
                     if waiting := [entry for entry in self._replays if entry.unjudged()]:
                         self._judge(waiting)
                     elif runs:
-                        runs = wait(runs, timeout=TURN / 10).not_done
+                        runs = wait(runs, timeout=POLL).not_done
                     else:
                         break
             finally:
@@ -3053,7 +3059,7 @@ class Comparison:
                 while runs:
                     for entry in self.entries:
                         entry.stop(force=time.monotonic() > deadline)
-                    runs = wait(runs, timeout=TURN / 10).not_done
+                    runs = wait(runs, timeout=POLL).not_done
         for entry, replay in self._replays.items():  # so that all figures are of the same games
             entry.news.finding = replay.result if replay.game.number else None
 
@@ -4980,8 +4986,7 @@ def read_options(words: Sequence[str]) -> Options:
     mode = next((mode for mode in REPORTS if getattr(given, mode)), "")
     seats = read_seats(given, mode)
     refuse_ignored(given, rules, mode, has_people=HUMAN in seats.values())
-    is_fixed = any([given.cards, given.order, given.exact, given.chart])
-    seed = choose_seed(given.seed, must_repeat=is_fixed)
+    seed = choose_seed(given.seed, any([given.cards, given.order, given.exact, given.chart]))
     is_watched = is_terminal(sys.stdin) and is_terminal(sys.stdout) and not given.auto
     style = given.style or ("table" if is_watched else "plain")
     at_table = style == "table" and not mode  # there the extras come unless they are turned off
@@ -5000,7 +5005,7 @@ def read_options(words: Sequence[str]) -> Options:
         bet=given.bet,
         keywords="".join(f", {name}={value!r}" for name, value in setting.items() if value),
         seed=seed,
-        is_seed_picked=given.seed is None and not is_fixed,
+        is_seed_picked=given.seed is None and seed > 0,
         style=style,
         coach=at_table if given.coach is None else given.coach,
         funds=given.funds,

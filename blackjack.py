@@ -3862,6 +3862,8 @@ REPORTS: dict[str, type[ChartReport | ExactReport | SimulationReport]] = {
 class Progress:
     """Shows how far a long comparison has got, on stderr if that is a terminal."""
 
+    INTERVAL = 0.5  # the seconds between two lines
+
     def __init__(self, entries: list[Entry]) -> None:
         """Start the clock."""
         self._entries = entries
@@ -3872,9 +3874,9 @@ class Progress:
         self._starts: dict[int, tuple[float, float]] = {}
 
     def show(self) -> None:
-        """Bring the line up to date, twice a second."""
+        """Bring the line up to date, if that is due."""
         now = time.monotonic()
-        if now < self._shown + 0.5 or not is_terminal(sys.stderr):
+        if now < self._shown + self.INTERVAL or not is_terminal(sys.stderr):
             return
         self._shown = now
         playing = [entry for entry in self._entries if entry.to_do()]

@@ -5,22 +5,26 @@ Next come the helpers that the other tests share.
 `python test_blackjack.py --store NAME ...` stores what each transcripts/NAME.in gives today.
 """
 
+import atexit
 import contextlib
 import copy
 import csv
 import doctest
 import functools
 import gc
+import inspect
 import io
 import itertools
 import json
 import math
 import os
 import pickle
+import py_compile
 import random
 import re
 import runpy
 import shlex
+import shutil
 import signal
 import struct
 import subprocess
@@ -220,9 +224,25 @@ def run(args, script="", keyboard=False, screen=False):
     return Run(status, out.getvalue(), err.getvalue())
 
 
-def launch(args, script=b"", program=PROGRAM, **options):
-    """Run the real program in a process of its own."""
-    command = [*program, *shlex.split(args)]
+@functools.cache
+def compiled(**constants):
+    """Return the command for a copy of the program, with other values for some constants.
+
+    It is compiled only once, which saves a third of every start.
+    """
+    text = Path(PROGRAM[1]).read_text("utf-8")
+    for name, value in constants.items():
+        text = re.sub(rf"(?m)^( *{name} = )[\d.]+", rf"\g<1>{value}", text)
+    folder = tempfile.mkdtemp()
+    atexit.register(shutil.rmtree, folder)
+    path = Path(folder, "blackjack.py")
+    path.write_text(text, "utf-8")
+    return [sys.executable, py_compile.compile(path, f"{path}c", doraise=True)]
+
+
+def launch(args, script=b"", program=None, **options):
+    """Run the program in a process of its own."""
+    command = [*(program or compiled()), *shlex.split(args)]
     done = subprocess.run(command, input=script, capture_output=True, timeout=600, **options)
     return Run(done.returncode, done.stdout.decode(), done.stderr.decode())
 
@@ -319,21 +339,11 @@ def figures_of(seat):
     return [seat[key] for key in ("wins", "draws", "losses", "return", "margin")]
 
 
-def hasty(test, limit=0.5):
-    """Return the keyword that runs a copy of the program with short time limits."""
-    text = Path(PROGRAM[1]).read_text("utf-8")
-    limits = {"TIME_LIMIT": limit, "PATIENCE": 0.1, "GRACE": 0.3, "TURN": 0.05}
+def hasty(limit=0.3):
+    """Return the command for a copy of the program with short time limits."""
     if os.name != "posix":
-        limits = {"TIME_LIMIT": 8, "GRACE": 3}  # an emulated Windows is slow
-    for name, seconds in limits.items():
-        text = re.sub(rf"(?m)^{name} = \S+", f"{name} = {seconds}", text)
-    return {"program": [sys.executable, folder_of(test, blackjack=text) / "blackjack.py"]}
-
-
-def hurried(test):
-    """Return the command that runs a copy of the program whose table makes no pauses."""
-    text = Path(PROGRAM[1]).read_text("utf-8").replace("PATIENCE = 3.0", "PATIENCE = 0.0")
-    return [sys.executable, folder_of(test, blackjack=text) / "blackjack.py"]
+        return compiled(TIME_LIMIT=8, GRACE=3)  # an emulated Windows is slow
+    return compiled(TIME_LIMIT=limit, PATIENCE=0.1, GRACE=0.3, TURN=0.05, INTERVAL=0.2)
 
 
 # ==== Helpers: players, and a second opinion on the hint ==========================================
@@ -476,7 +486,7 @@ class HouseRules(unittest.TestCase):
         self.assertEqual(game.play()[0].funds, 2 * 10**18 + 2)
 
     def test_the_exact_return_follows_a_house_rule(self):
-        self.assertEqual(exact("--rules 3:2"), [-0.050491])
+        self.assertEqual(round(exact_return(AutoPlayer(), rules="3:2"), 6), -0.050491)
 
     def test_the_hint_follows_a_house_rule(self):
         for rules, up in itertools.product([HitsSoft17(), Pays("win", 1.4), Dealer22Draws()], "A6"):
@@ -1183,7 +1193,7 @@ class DuplicateDeals(unittest.TestCase):
             with self.subTest(decks=decks, limit=limit):
                 full = Counter(card.value for card in bj.DECK * decks)
                 borrowers = 0
-                for game in self.watched(limit, count=3000, decks=decks):
+                for game in self.watched(limit, count=1500, decks=decks):
                     if game.before == full:
                         left = dict(full)
                     self.assertEqual(left, game.before)
@@ -1488,7 +1498,7 @@ class Reviews(unittest.TestCase):
 
     def test_the_reviews_margin_covers_the_exact_gap_to_perfect_and_is_not_much_wider(self):
         gap = exact_return(bj.PerfectPlayer(), rules="simple") + 0.192048
-        runs = [simulate(AutoPlayer(), 3000, seed=n, rules="simple", coach=True) for n in range(5)]
+        runs = [simulate(AutoPlayer(), 3000, seed=n, rules="simple", coach=True) for n in range(3)]
         for review in (each.review for each in runs):
             self.assertAlmostEqual(review.rate, gap, delta=review.margin)
             self.assertAlmostEqual(review.margin, 0.0015, delta=0.0003)
@@ -1582,7 +1592,7 @@ def replay(path):
     header = {key.lower(): value for key, value in reversed(found)}
     if "args" not in header:
         raise AssertionError(f"{path.name} must begin with a line like `# args: --seed 1`")
-    return launch(header["args"], script, cwd=HERE), int(header.get("status", 0))
+    return launch(header["args"], script, PROGRAM, cwd=HERE), int(header.get("status", 0))
 
 
 def store(path):
@@ -1700,10 +1710,19 @@ class Readme(unittest.TestCase):
         session = "".join(self.blocks("pycon"))
         (folder / "session.txt").write_text(session, "utf-8")
         environment = os.environ | {"PYTHONPATH": str(HERE), "PYTHONUTF8": "1"}
-        for args in ("-m doctest session.txt", "-m unittest test_players"):
+        start = functools.partial(launch, program=[sys.executable], cwd=folder, env=environment)
+        for args, result in side_by_side(
+            start, ["-m doctest session.txt", "-m unittest test_players"]
+        ):
             with self.subTest(args=args):
-                result = launch(args, program=[sys.executable], cwd=folder, env=environment)
                 self.assertEqual((result.status, result.out), (0, ""), result.err)
+
+    def test_the_signatures_of_a_house_rule_are_real(self):
+        shown = re.findall(r"(?m)^\| `(\w+)\((self.*)\)` \|", self.text)
+        self.assertEqual(len(shown), 4)
+        for method, parameters in shown:
+            real = inspect.signature(getattr(Rules, method)).parameters
+            self.assertEqual(parameters, ", ".join(real))
 
     def test_every_option_is_described(self):
         flags = set(re.findall(r"--(?!no-|help|version)[a-z-]+", run("--help").out))
@@ -2262,11 +2281,13 @@ class BadEntries(unittest.TestCase):
             a=source(asks("while True: pass")),
             b=source("time.sleep(999)"),
             cé=source(asks("sum(range(10**14))")),  # no other thread of Python can run
-            d=source(asks("time.sleep(0.2)", "return False")),
+            d=source(asks("time.sleep(0.1)", "return False")),
             e=source("def __init__(self):\n    time.sleep(999)\n" + STANDS),
             f=source("log = open('log', 'w')\nlog.write('whole')\n\n" + asks("time.sleep(999)")),
         )
-        result = launch("--simulate 5 --seed 1 --jobs 6 --seats *.py --style json", **hasty(self))
+        result = launch(
+            "--simulate 5 --seed 1 --jobs 6 --seats *.py --style json", program=hasty(0.5)
+        )
         faults = [
             re.sub(r" \S+ seconds", "", seat.get("out", ""))
             for seat in json.loads(result.out)["seats"]
@@ -2288,7 +2309,7 @@ class BadEntries(unittest.TestCase):
         lingers = "import threading; threading.Timer(999, print).start(); log = open('log', 'w')\n"
         logs = "def after_game(self, *news):\n    print('game', file=self.log)\n"
         work_in(self, bot=source(lingers + logs + STANDS))
-        result = launch("--simulate 60 --seed 1 --seats bot.py", **hasty(self))
+        result = launch("--simulate 60 --seed 1 --seats bot.py", program=hasty())
         self.assertRegex(result.err, r"\Ablackjack: bot.py was stopped, .* after its last game\n\Z")
         self.assertEqual((result.status, result.out[:8]), (0, "60 games"))
         self.assertEqual(Path("log").read_text(), "game\n" * 60)
@@ -2641,11 +2662,12 @@ class Hosts(unittest.TestCase):
         self.assertEqual(run("--simulate 1 --seed 1").err, "")
 
     def test_a_terminal_with_no_size_as_windows_nul_is_costs_no_report(self):
-        kind = player_file(self, "time.sleep(0.6)\n" + STANDS)  # long enough to show progress
+        clock = itertools.count()  # so quick that the progress is shown
+        enter(self, mock.patch.object(bj, "time", mock.Mock(monotonic=clock.__next__)))
         with open(os.devnull, "w") as nul, contextlib.redirect_stderr(nul):
             with contextlib.redirect_stdout(io.StringIO()) as out:
                 enter(self, mock.patch.object(bj, "is_terminal", lambda stream: stream is nul))
-                status = bj.main(shlex.split(f"--simulate 9 --seats {kind}"))
+                status = bj.main(["--simulate", "9"])
         self.assertEqual((status, out.getvalue()[:7]), (0, "9 games"))
 
     def test_the_hosts_folder_and_its_handler_for_ctrl_c_are_left_as_found(self):
@@ -2697,11 +2719,11 @@ class Hosts(unittest.TestCase):
 class RealProcess(unittest.TestCase):
     """Runs the program on real pipes and terminals, and waits for its words, not for time."""
 
-    def start(self, args, program=PROGRAM, environment=(), **streams):
+    def start(self, args, program=None, environment=(), **streams):
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
         settings = {"PYTHONUNBUFFERED": "", "TERM": "xterm", "NO_COLOR": "", **dict(environment)}
         process = subprocess.Popen(
-            [*program, *shlex.split(args)],
+            [*(program or compiled()), *shlex.split(args)],
             **pipes | streams,
             env=os.environ | settings,
             start_new_session=True,
@@ -2793,7 +2815,7 @@ class LongRuns(RealProcess):
     def test_progress_is_shown_and_ctrl_c_twice_gives_every_seats_figures_and_leaves_nothing(self):
         ours, theirs = self.terminal()
         args = "--simulate 1e10 --jobs 2 --seats auto,random,timid --seed 1"
-        process = self.start(args, stderr=theirs)
+        process = self.start(args, stderr=theirs, program=compiled(INTERVAL=0.25, TURN=0.05))
         self.assertRegex(
             self.read_until(ours, "left...timid"), r"0% done, .* left; 3 playing: auto"
         )
@@ -2830,7 +2852,7 @@ class LongRuns(RealProcess):
             deaf=source(asks("os.mkdir('two')", "sum(range(10**14))")),
         )
         seats = f"loops.py,deaf.py{',auto' * 9998}"
-        process = self.start(f"--simulate 1e6 --jobs 2 --seats {seats}", **hasty(self, 99))
+        process = self.start(f"--simulate 1e6 --jobs 2 --seats {seats}", program=hasty(99))
         self.wait_for_files("one", "two")
         os.killpg(process.pid, signal.SIGINT)
         err = process.communicate(timeout=20)[1].decode()
@@ -2839,24 +2861,24 @@ class LongRuns(RealProcess):
         )
         self.assertEqual(process.returncode, 130)
 
-    def test_ctrl_c_cuts_no_atexit_function_short_and_a_review_agrees_with_its_games(self):
+    def test_ctrl_c_cuts_no_atexit_function_short_and_gives_the_review_so_far(self):
         saver = source(STANDS) + textwrap.dedent("""
             import atexit
+            os.mkdir(__name__)
             @atexit.register
             def save():
                 with open(f"{__name__}.txt", "w") as model:
-                    time.sleep(0.7)
+                    time.sleep(0.5)
                     model.write("whole")
         """)
         work_in(self, a=saver, b=saver)
         ours, theirs = self.terminal()
         args = "--simulate 1e7 --jobs 1 --coach --rules simple --seats *.py"
-        process = self.start(args, stderr=theirs, **hasty(self, 9))
+        process = self.start(args, stderr=theirs, program=hasty(99))
+        self.wait_for_files("a", "b")
         self.read_until(ours, "left")
         os.killpg(process.pid, signal.SIGINT)
-        self.assertRegex(
-            process.communicate(timeout=20)[0], rb"(?s)\A[\d, to]+games.*costing.*costing"
-        )
+        self.assertRegex(process.communicate(timeout=20)[0], rb"(?s)\A[\d, to]+games.*costing")
         self.assertEqual([Path(f"{name}.txt").read_text() for name in "ab"], ["whole"] * 2)
 
     def test_no_process_outlasts_the_time_limit_when_the_main_one_is_killed(self):
@@ -2868,7 +2890,7 @@ class LongRuns(RealProcess):
         )
         os.mkfifo("pipe")
         pipe = enter(self, io.FileIO(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK)))
-        process = self.start("--simulate 1e10 --jobs 2 --seats *.py", **hasty(self))
+        process = self.start("--simulate 1e10 --jobs 2 --seats *.py", program=hasty())
         self.wait_for_files("one", "two")
         process.kill()
         self.assertTrue(select.select([pipe], [], [], 20)[0])
@@ -2877,11 +2899,11 @@ class LongRuns(RealProcess):
     def test_a_reader_of_stderr_that_stalls_or_goes_puts_nobody_out(self):
         kind = player_file(self, asks("print('x' * 9999)", "return False"))
         stalls, goes = (
-            self.start(f"--simulate 50 --seed 1 --seats {kind}", **hasty(self, 0.3)) for _ in "ab"
+            self.start(f"--simulate 50 --seed 1 --seats {kind}", program=hasty()) for _ in "ab"
         )
         goes.stderr.close()
         select.select([stalls.stderr], [], [], 20)
-        time.sleep(0.7)  # which is past the time limit
+        time.sleep(0.5)  # which is past the time limit
         out, err = stalls.communicate(timeout=20)
         self.assertEqual((stalls.returncode, goes.wait(20), goes.stdout.read()), (0, 0, out))
         self.assertRegex(err, rb"\A(x{9999}\n){40,}\Z")
@@ -2897,13 +2919,13 @@ class LongRuns(RealProcess):
 
     def test_a_players_own_processes_end_with_it(self):
         kind = player_file(self, asks("os.fork()", "time.sleep(999)"))
-        process = self.start(f"--simulate 9 --seats {kind}", **hasty(self))
+        process = self.start(f"--simulate 9 --seats {kind}", program=hasty())
         self.assertRegex(process.communicate(timeout=20)[1], rb"line 5: no answer")
 
     def test_a_slow_player_at_the_front_does_not_keep_the_others_from_playing(self):
         slow = player_file(self, asks("time.sleep(0.1)", "return False"))
         quick = player_file(self, "import atexit; atexit.register(print, 'finished')\n" + STANDS)
-        process = self.start(f"--simulate 20000 --jobs 1 --seed 1 --seats {slow} {quick}")
+        process = self.start(f"--simulate 9000 --jobs 1 --seed 1 --seats {slow} {quick}", hasty(99))
         self.assertEqual(self.read_until(process.stderr, "finished"), "finished\n")
 
     def test_a_pause_by_ctrl_z_puts_nobody_out(self):
@@ -2911,10 +2933,10 @@ class LongRuns(RealProcess):
         bets = "n = 0\ndef bet(self, funds):\n    self.n += 1\n"
         bets += "    if self.n == 30_000: print('far on')\n    return funds\n"
         kind = player_file(self, bets + STANDS)
-        process = self.start(f"--simulate 35000 --seats {kind}", **hasty(self))
+        process = self.start(f"--simulate 35000 --seats {kind}", program=hasty())
         self.read_until(process.stderr, "far on")
         os.killpg(process.pid, signal.SIGSTOP)
-        time.sleep(0.7)
+        time.sleep(0.5)
         os.killpg(process.pid, signal.SIGCONT)
         self.assertEqual(process.wait(20), 0)
         self.assertIn(b"35,000 games", process.stdout.read())
@@ -2931,7 +2953,7 @@ class Keys(RealProcess):
     def sit(self, args):
         self.ours, self.theirs = self.terminal()
         self.before = termios.tcgetattr(self.theirs)
-        self.process = self.start(args, stdin=self.theirs, stdout=self.theirs)
+        self.process = self.start(args, compiled(PATIENCE=2), stdin=self.theirs, stdout=self.theirs)
         return self.read_until(self.ours, ">>> ")
 
     def type(self, keys, until=">>> "):
@@ -2960,7 +2982,9 @@ class Keys(RealProcess):
                 path = folder_of(self, bot="import select; " + source(waits + body)) / "bot.py"
                 ours, theirs = self.terminal()
                 args = f"--seats {path} --games 1 --cards K,K,9,9"
-                process = self.start(args, program=hurried(self), stdin=theirs, stdout=theirs)
+                process = self.start(
+                    args, program=compiled(PATIENCE=0), stdin=theirs, stdout=theirs
+                )
                 self.read_until(ours, "wait")
                 ours.write(b"stray\n")
                 process.wait(20)

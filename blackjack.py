@@ -3472,8 +3472,8 @@ def help_report(rules: Rules) -> list[str]:
         counting = []
     else:
         cards = [
-            "J, Q and K count 10. An ace counts 11, or 1 if that would bust the hand.",
-            'A total is "soft" if an ace counts 11 in it, and otherwise it is "hard".',
+            "J, Q and K count 10. An ace counts 11, or 1 if that busts.",
+            'A total with an ace as 11 is "soft". Any other is "hard".',
         ]
         counting = [
             "count: the unseen cards, and the Hi-Lo count (the true count is per deck left)",
@@ -3483,8 +3483,8 @@ def help_report(rules: Rules) -> list[str]:
         AIM,
         *cards,
         "; ".join(facts).capitalize() + ".",
-        "odds, hint: the next card's chances, and the better move (on your turn)",
-        "chart: the basic play for each total; the columns are the dealer's card",
+        "odds, hint: the next card's chances, and the better move",
+        "chart: the basic plays; the columns are the dealer's card",
         "stats: each seat's record",
         "quit: leave; open bets are returned" if rules.betting else "quit: leave",
         *counting,

@@ -3413,7 +3413,7 @@ class SimpleGames(unittest.TestCase):
 
     def test_the_help_says_what_hard_means_and_what_the_charts_columns_are(self):
         out = run("--seed 1", "help").out
-        self.assertRegex(out, r'(?s)otherwise it is "hard".*columns are the dealer')
+        self.assertRegex(out, r'(?s)other is "hard".*columns are the dealer')
 
 
 # ==== Command line ================================================================================

@@ -1446,7 +1446,7 @@ class Solver:
         self.after = next_scores(terms.cards)  # what each value makes of each score
         self._pays = dict(terms.pays)  # what standing gains, by the dealer's final total
         _, self._bust_pays = terms.pays[-1]  # what it gains against the highest of those
-        self._best_pay = max(terms.bust, *map(max, self._pays.values()))
+        self._best_pay = max(map(max, self._pays.values()))
         self._worst_totals = {  # those that gain the least by standing, wherever the dealer ends
             total
             for total in range(BEST_TOTAL)

@@ -449,9 +449,9 @@ class Pays(Rules):
         return self.special.get(outcome, super().payout(outcome))
 
 
-class Dealer22Draws(Rules):
+class SomeBustsDraw(Rules):
     def outcome(self, total, dealer_total):
-        return bj.DRAW if dealer_total == 22 else super().outcome(total, dealer_total)
+        return bj.DRAW if dealer_total in (22, 25) else super().outcome(total, dealer_total)
 
 
 class LowerWins(Rules):
@@ -489,7 +489,7 @@ class HouseRules(unittest.TestCase):
         self.assertEqual(round(exact_return(AutoPlayer(), rules="3:2"), 6), -0.050491)
 
     def test_the_hint_follows_a_house_rule(self):
-        for rules, up in itertools.product([HitsSoft17(), Pays("win", 1.4), Dealer22Draws()], "A6"):
+        for rules, up in itertools.product([HitsSoft17(), Pays("win", 1.4), SomeBustsDraw()], "A6"):
             with self.subTest(rules=rules, up=up):
                 assert_hint_is_right(self, "9 4", up, rules, Random(1), unseen=22)
 
@@ -559,6 +559,8 @@ class HouseRules(unittest.TestCase):
         class HalfPoint(Pays, bj.SimpleRules):
             pass
 
+        [seat] = Game([AutoPlayer()], rules=HalfPoint("loss", -2), cards="9 9 8 9").play()
+        self.assertEqual(seat.gain, -2)  # with no bets, there are no funds to overdraw
         for rules, cause in [
             (Pays("bust", -2), "-2 for 'bust'.* no more than its bet"),
             (HalfPoint("win", 0.5), "0.5 for 'win'.* whole number"),
@@ -912,6 +914,12 @@ class Library(unittest.TestCase):
         self.assertRaisesRegex(BlackjackError, "AutoPlayer .* second copy", simulate, player, 1)
         with self.assertRaisesRegex(BlackjackError, "Rules .* second copy"):
             Game([Bold()], rules=second["Rules"]())
+
+    def test_a_run_of_a_second_copy_leaves_the_first_in_its_place(self):
+        second = runpy.run_path(PROGRAM[1], run_name="blackjack")
+        with contextlib.redirect_stdout(io.StringIO()):
+            self.assertEqual(second["main"](["--version"]), 0)
+        self.assertIs(sys.modules["blackjack"], bj)
 
     def test_import_star_gives_every_bot_and_the_rules(self):
         names = {}
@@ -1436,6 +1444,11 @@ class ExactReturns(unittest.TestCase):
             "the module": cards_only(lambda self, hand, table: random.random() > 1),
             "at the start": cards_only(
                 Bold.wants_card, __init__=lambda s: s.random.shuffle([1, 2])
+            ),
+            "on a rare hand": cards_only(
+                lambda self, hand, table: (
+                    len(hand) > 9 and self.random.random() > 1 or hand.total < 17
+                )
             ),
             "afterwards": cards_only(Bold.wants_card, after_game=lambda s, *_: s.random.random()),
         }.items():
@@ -2099,7 +2112,11 @@ class OrdinaryPython(unittest.TestCase):
         """)
         folder = folder_of(self, a__bot=saver, b__bot=saver)
         at_exit = "import atexit; atexit.register(lambda: open('host.txt', 'w').close())"
-        launch("-a 3 --seats */bot.py", program=program_after(at_exit), cwd=folder)
+        code = f"{at_exit}; import blackjack as b; b.main(['-a1', '--seats=a/idle.py']); b.main()"
+        (folder / "a" / "idle.py").write_text(source(STANDS))
+        environment = os.environ | {"PYTHONPATH": str(HERE)}
+        program = [sys.executable, "-c", code]
+        launch("-a 3 --seats */bot.py", program=program, cwd=folder, env=environment)
         saved = {path.parent: path.read_text() for path in folder.rglob("*.txt")}
         self.assertEqual(saved, {folder: "", folder / "a": "a", folder / "b": "b"})
 
@@ -2186,9 +2203,45 @@ class Comparisons(unittest.TestCase):
         self.assertEqual(list(cheat.values())[2:], list(honest.values())[2:])
         self.assertGreater(cheat["mistakes"]["cost"], 0.3)
 
+    def comparison(self, seats):
+        args = f"--simulate 99 --coach --rules simple --seats {seats}"
+        return bj.Comparison(bj.read_options(args.split()), jobs=1)
+
+    def test_an_entry_waits_while_too_many_of_its_games_do(self):
+        [entry] = self.comparison("auto").entries
+        waiting = []
+
+        def take_turn(prints):
+            waiting.append(entry.unjudged())
+            entry.played += [0, 2] * 3000
+            entry.news.is_last = len(waiting) == 4
+
+        enter(self, mock.patch.object(entry, "_take_turn", take_turn))
+        enter(self, mock.patch.object(time, "sleep", lambda seconds: entry.played.clear()))
+        with ThreadPoolExecutor() as cores:
+            entry.run(cores)
+        self.assertEqual(waiting, [0, 3000, 0, 3000])
+
+    def test_a_replay_makes_only_legal_bets_whatever_it_is_told(self):
+        self.assertEqual([bj.Replay([bet]).bet(50) for bet in (-5, 7, 99)], [1, 7, 50])
+
+    def test_a_review_that_is_stopped_before_its_first_game_finds_nothing(self):
+        comparison = self.comparison("auto")
+        comparison.run(lambda: False)
+        self.assertIsNone(comparison.entries[0].news.finding)
+
+    def test_the_time_left_goes_by_the_pace_so_far(self):
+        [entry] = self.comparison("auto").entries
+        enter(self, mock.patch.object(time, "monotonic", side_effect=[0, 10, 20]))
+        enter(self, mock.patch.object(bj, "is_terminal"))
+        progress = bj.Progress([entry])
+        with contextlib.redirect_stderr(io.StringIO()) as err:
+            for entry.news.done in (0.125, 0.25):
+                progress.show()
+        self.assertIn("25% done, 1:00 left; 1 playing: auto", err.getvalue())
+
     def test_entries_are_judged_in_step(self):
-        args = "--simulate 99 --coach --rules simple --seats auto even timid"
-        comparison = bj.Comparison(bj.read_options(args.split()), jobs=1)
+        comparison = self.comparison("auto even timid")
         early, late, out = comparison.entries
         early.played += [0, 2] * 99
         for _ in range(2):
@@ -2276,9 +2329,10 @@ class BadEntries(unittest.TestCase):
                 self.assertIn(message, result.err)
 
     def test_an_entry_that_takes_too_long_to_load_or_answer_is_out_and_a_slow_one_is_not(self):
+        has_thread = "import threading; threading.Timer(0, lambda: time.sleep(999)).start()"
         work_in(
             self,
-            a=source(asks("while True: pass")),
+            a=source(asks("while True: pass") + has_thread),
             b=source("time.sleep(999)"),
             cé=source(asks("sum(range(10**14))")),  # no other thread of Python can run
             d=source(asks("time.sleep(0.1)", "return False")),
@@ -2463,6 +2517,7 @@ class Answers(unittest.TestCase):
 
     def test_names_stay_as_they_are_written(self):
         self.assertIn("{0} Zoë %s 李: gets a card", run("--seats '{0} Zoë %s 李=auto' -a 1").out)
+        self.assertEqual(games("--seats 'A\tB=auto' -a 1")[0]["seats"][0]["name"], "A\tB")
 
     def test_junk_never_gives_a_traceback_or_loses_money(self):
         chance = Random(4)
@@ -2694,7 +2749,7 @@ class Hosts(unittest.TestCase):
                 self.assertIn(left, result.out.splitlines()[-1])
 
     def test_what_an_entry_prints_reaches_the_hosts_own_stderr(self):
-        kind = player_file(self, "print('héllo')\n" + STANDS)
+        kind = player_file(self, "print('héllo', *os.sys.argv[1:])\n" + STANDS)  # it has none
         self.assertEqual(run(f"--simulate 9 --seed 1 --seats {kind}").err, "héllo\n")
 
     def test_a_players_log_is_whole_and_the_player_gone_when_main_returns(self):
@@ -2704,6 +2759,11 @@ class Hosts(unittest.TestCase):
         )
         run(f"-a 1 --seats {shlex.quote(str(folder / 'bold.py'))}")
         self.assertEqual((folder / "log.txt").read_text(), "begun ended")
+
+    def test_keys_are_dropped_before_a_failed_table_returns_to_its_host(self):
+        wait = enter(self, mock.patch.object(bj.Pacer, "wait"))
+        self.assertEqual(run("--style table --seats gone.py").status, 2)
+        wait.assert_called_once_with(0)
 
     def test_main_can_be_called_again(self):
         code = "import blackjack as b\nfor _ in 'ab': b.main('--cards K,K,9,8 --games 1'.split())"
@@ -2849,17 +2909,21 @@ class LongRuns(RealProcess):
         work_in(
             self,
             loops=source(saves + asks("os.mkdir('one')", "time.sleep(999)")),
+            stubborn=source(
+                asks("log = open('log', 'w')", "log.write('whole')", "os.mkdir('three')")
+                + "    while 1:\n        try: time.sleep(999)\n        except BaseException: pass"
+            ),
             deaf=source(asks("os.mkdir('two')", "sum(range(10**14))")),
         )
-        seats = f"loops.py,deaf.py{',auto' * 9998}"
-        process = self.start(f"--simulate 1e6 --jobs 2 --seats {seats}", program=hasty(99))
-        self.wait_for_files("one", "two")
+        seats = f"loops.py,deaf.py,stubborn.py{',auto' * 9997}"
+        process = self.start(f"--simulate 1e6 --jobs 3 --seats {seats}", program=hasty(99))
+        self.wait_for_files("one", "two", "three")
         os.killpg(process.pid, signal.SIGINT)
         err = process.communicate(timeout=20)[1].decode()
         self.assertRegex(
             err, r"saved\n.*P1 .* loops.py, line 6: interrupted.*\n.*P2 .*: interrupted"
         )
-        self.assertEqual(process.returncode, 130)
+        self.assertEqual((process.returncode, Path("log").read_text()), (130, "whole"))
 
     def test_ctrl_c_cuts_no_atexit_function_short_and_gives_the_review_so_far(self):
         saver = source(STANDS) + textwrap.dedent("""
@@ -2880,6 +2944,25 @@ class LongRuns(RealProcess):
         os.killpg(process.pid, signal.SIGINT)
         self.assertRegex(process.communicate(timeout=20)[0], rb"(?s)\A[\d, to]+games.*costing")
         self.assertEqual([Path(f"{name}.txt").read_text() for name in "ab"], ["whole"] * 2)
+
+    def test_a_ctrl_c_that_comes_during_an_atexit_function_does_not_cut_it_short(self):
+        saves = """
+            import atexit, signal
+            @atexit.register
+            def save():
+                os.kill(os.getpid(), signal.SIGINT)
+                if os.getppid() != int(os.environ["TESTER"]):  # it is an entry of a comparison
+                    os.kill(os.getppid(), signal.SIGINT)
+                    time.sleep(0.5)
+                print("saved", file=os.sys.stderr)
+        """
+        work_in(self, bot=source(STANDS) + textwrap.dedent(saves))
+        tester = {"TESTER": str(os.getpid())}
+        processes = [
+            self.start(f"{mode} --seed 1 --seats bot.py", hasty(99), tester)
+            for mode in ("-a 1", "--simulate 1")
+        ]
+        self.assertEqual([each.communicate(timeout=20)[1] for each in processes], [b"saved\n"] * 2)
 
     def test_no_process_outlasts_the_time_limit_when_the_main_one_is_killed(self):
         holds = "pipe = open('pipe', 'w')\n"  # whose other end closes when the process has gone
@@ -3372,6 +3455,10 @@ class Summary(unittest.TestCase):
         expected += [n["bust"], seats[-1]["funds"] - 10**6]
         row = run(f"{args} --summary").out.splitlines()[-1].split()
         self.assertEqual([int(cell.replace(",", "")) for cell in row[1:-1]], expected)
+
+    def test_a_game_counts_once_from_the_moment_that_a_seat_is_settled(self):
+        out = run("-p 2 --bet 1 --cards A,K,9,K,9,9 --summary", "stats\nstats\ns\nstats").out
+        self.assertEqual(re.findall(r"(?m)^P\d +(\d) ", out), [*"10", *"10", *"11", *"11"])
 
     def test_the_sparkline_spans_the_whole_run_in_few_points(self):
         cards = "K 9 K 9 " * 40 + "9 K 9 K " * 40  # forty wins, and then forty losses

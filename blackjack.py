@@ -2171,7 +2171,7 @@ class Trial(Simulation):
 
     def __init__(self, player: Player, rules: str | Rules, decks: int | None) -> None:
         """Seat the player."""
-        super().__init__(player, rules, decks, bet=None, seed=SEED.default)
+        super().__init__(player, rules, decks, bet=None, seed=0)
         self.reserve = len(DECK) * self.game.decks
         # For the values of an up card and a hand: such a card and hand, and whether it hit.
         self.answers: dict[tuple[int, ...], tuple[Card, Hand, bool]] = {}
@@ -2404,7 +2404,10 @@ class Workspaces:
         ]
         import_path = sorted([folder, *self._libraries], key=is_outside_stdlib)
         flush_at_exit()
-        return Workspace(folder, import_path, {"blackjack": sys.modules[__name__]})
+        # The running program is there as `blackjack`, and for pickle under its own name too.
+        return Workspace(
+            folder, import_path, dict.fromkeys(["blackjack", __name__], sys.modules[__name__])
+        )
 
     def enter(self, workspace: Workspace) -> None:
         """Put the active workspace away, and bring out another."""

@@ -904,9 +904,10 @@ class Library(unittest.TestCase):
             b.Game([b.RandomPlayer()]).play(9), b.simulate(b.RandomPlayer(), 9)
             b.exact_return(b.AutoPlayer(), rules="simple")
             assert state() == before and "subprocess" not in sys.modules
-            b.main(["--simulate", "9", "--seed", "1"])"""
-        result = launch("", program=[sys.executable, "-c", textwrap.dedent(code)])
-        self.assertEqual(result, run("--simulate 9 --seed 1"))
+            b.main()"""
+        args = f"--simulate 9 --seed 1 --seats {player_file(self, AUTO)}"
+        result = launch(args, program=[sys.executable, "-c", textwrap.dedent(code)])
+        self.assertEqual(result, run(args))
 
     def test_a_player_or_a_rule_from_a_second_copy_of_the_module_hears_so(self):
         second = runpy.run_path(PROGRAM[1])

@@ -228,7 +228,7 @@ def run(args, script="", keyboard=False, screen=False):
 def compiled(**constants):
     """Return the command for a copy of the program, with other values for some constants.
 
-    It is compiled only once, which saves a third of every start.
+    It is compiled only once, and looks for no installed packages, which halves every start.
     """
     text = Path(PROGRAM[1]).read_text("utf-8")
     for name, value in constants.items():
@@ -237,7 +237,7 @@ def compiled(**constants):
     atexit.register(shutil.rmtree, folder)
     path = Path(folder, "blackjack.py")
     path.write_text(text, "utf-8")
-    return [sys.executable, py_compile.compile(path, f"{path}c", doraise=True)]
+    return [sys.executable, "-S", py_compile.compile(path, f"{path}c", doraise=True)]
 
 
 def launch(args, script=b"", program=None, **options):
@@ -3037,7 +3037,9 @@ class Keys(RealProcess):
     def sit(self, args):
         self.ours, self.theirs = self.terminal()
         self.before = termios.tcgetattr(self.theirs)
-        self.process = self.start(args, compiled(PATIENCE=2), stdin=self.theirs, stdout=self.theirs)
+        self.process = self.start(
+            args, compiled(PATIENCE=1.6), stdin=self.theirs, stdout=self.theirs
+        )
         return self.read_until(self.ours, ">>> ")
 
     def type(self, keys, until=">>> "):

@@ -2061,6 +2061,7 @@ class Interview:
         """Seat the player, and take its bet."""
         self._player = player
         self._solver = solver_for(rules)
+        self._left = lru_cache(8192)(self._solver.left)  # the same cards come in many orders
         self._shoe = Counts(count * decks for count in self._solver.terms.deck)  # when it is full
         self._faces: dict[int, list[Card]] = defaultdict(list)  # the real cards of each value
         for card in NUMBER_CARDS if rules.endless else DECK:
@@ -2078,7 +2079,7 @@ class Interview:
         unseen = self._shoe
         cards = []
         for value in values:
-            unseen = self._solver.left(unseen, value)
+            unseen = self._left(unseen, value)
             cards.append(self._face(value, unseen))
         self._position.up_card = cards[0]
         return self._ask(Hand(cards[1:]), unseen)
@@ -2086,9 +2087,9 @@ class Interview:
     def expected_return(self, report: Callable[[float], None] = ignore) -> float:
         """Return what a bet of 1 gains over every way that the cards can fall."""
         gain = 0.0
-        for done, up in enumerate(self._solver.values):
-            report(done / len(self._solver.values))
-            unseen = self._solver.left(self._shoe, up)
+        for up in self._solver.values:
+            report(up / 12)  # roughly the part that is done, as the values go up to 11
+            unseen = self._left(self._shoe, up)
             self._position.up_card = self._face(up, unseen)
             self._known.clear()
             gain += self._shoe[up] * self._gain((), (0, False), up, unseen)
@@ -2099,8 +2100,8 @@ class Interview:
         solver = self._solver
         votes: dict[tuple[bool, int], Counter[int]] = defaultdict(Counter)
         for up, first, second in product(solver.values, repeat=3):
-            unseen = solver.left(self._shoe, up)
-            ways = unseen[first] * solver.left(unseen, first)[second]  # whole, so a tie is exact
+            unseen = self._left(self._shoe, up)
+            ways = unseen[first] * self._left(unseen, first)[second]  # whole, so a tie is exact
             total, soft = solver.after[solver.after[0, False][first]][second]
             if ways and total < BEST_TOTAL:
                 votes[soft, total][up] += ways if self.hits([up, first, second]) else -ways
@@ -2130,7 +2131,7 @@ class Interview:
                 if new_score[0] > BEST_TOTAL and len(cards) >= 2:  # two cards might be a blackjack
                     gain += unseen[value] * solver.terms.bust
                 elif unseen[value]:
-                    left = solver.left(unseen, value)
+                    left = self._left(unseen, value)
                     more = (*cards, self._face(value, left))
                     gain += unseen[value] * self._gain(more, new_score, up, left)
             gain /= sum(unseen)

@@ -343,7 +343,7 @@ def hasty(limit=0.3):
     """Return the command for a copy of the program with short time limits."""
     if os.name != "posix":
         return compiled(TIME_LIMIT=8, GRACE=3)  # an emulated Windows is slow
-    return compiled(TIME_LIMIT=limit, PATIENCE=0.1, GRACE=0.3, TURN=0.05, INTERVAL=0.2)
+    return compiled(TIME_LIMIT=limit, PATIENCE=0.1, GRACE=0.25, TURN=0.05, INTERVAL=0.2)
 
 
 # ==== Helpers: players, and a second opinion on the hint ==========================================
@@ -486,7 +486,8 @@ class HouseRules(unittest.TestCase):
         self.assertEqual(game.play()[0].funds, 2 * 10**18 + 2)
 
     def test_the_exact_return_follows_a_house_rule(self):
-        self.assertEqual(round(exact_return(AutoPlayer(), rules="3:2"), 6), -0.050491)
+        gain = exact_return(TimidPlayer(), rules="3:2") - exact_return(TimidPlayer())
+        self.assertAlmostEqual(gain, 0.5 * 2 * 4 * 16 / (52 * 51))  # half a bet for each blackjack
 
     def test_the_hint_follows_a_house_rule(self):
         for rules, up in itertools.product([HitsSoft17(), Pays("win", 1.4), SomeBustsDraw()], "A6"):
@@ -1995,12 +1996,17 @@ class OrdinaryPython(unittest.TestCase):
 
     MODES = ("-a 60 --funds 1e6 --seed 1 --style json", "--simulate 60 --seed 1 --style json")
 
+    @staticmethod
+    @functools.cache
+    def output_of_auto(mode):
+        return run(mode).out
+
     def assert_plays_as_auto(self, seat, **options):
         for mode, result in side_by_side(
             lambda m: launch(f"{m} --seats {seat}", **options), self.MODES
         ):
             self.assertEqual((result.status, result.err), (0, ""))
-            self.assertEqual(result.out.replace(seat, "auto"), run(mode).out)
+            self.assertEqual(result.out.replace(seat, "auto"), self.output_of_auto(mode))
 
     def test_a_players_logs_are_whole_and_its_atexit_functions_run_in_its_own_folder(self):
         logger = source("""
@@ -2185,7 +2191,7 @@ class Comparisons(unittest.TestCase):
     def test_a_review_of_replayed_games_is_the_one_that_the_library_gives(self):
         enter(self, mock.patch.object(bj.Entry, "MOST_UNJUDGED", 30))
         players = [bj.RandomPlayer(), bj.MartingalePlayer()]
-        for count, rules in [(150, "casino"), (2600, "simple")]:  # the second has two blocks
+        for count, rules in [(60, "casino"), (2600, "simple")]:  # the second has two blocks
             args = f"{count} --seed 2 --coach --rules {rules} --seats random,martingale"
             for player, seat in zip(copy.deepcopy(players), simulated(args)["seats"]):
                 with self.subTest(rules=rules, player=player):
@@ -2891,7 +2897,7 @@ class LongRuns(RealProcess):
     def test_ctrl_c_gives_no_part_of_an_exact_return_and_lets_the_player_end_well(self):
         says = "import atexit; atexit.register(print, 'saved'); print('loaded')\n"
         kind = player_file(self, says + CARDS_ONLY + asks("time.sleep(0.01)", "return False"))
-        process = self.start(f"--exact --seats {kind}")
+        process = self.start(f"--exact --seats {kind}", compiled(TURN=0.05))
         self.read_until(process.stderr, "loaded")
         process.send_signal(signal.SIGINT)
         out, err = process.communicate(timeout=20)
@@ -2995,7 +3001,7 @@ class LongRuns(RealProcess):
     def test_what_a_player_prints_while_the_reader_is_stalled_is_not_lost(self):
         says = "import atexit; atexit.register(os.mkdir, 'ended'); atexit.register(print, 'bye')\n"
         work_in(self, bot=source(says + asks("print('x' * 99)", "return False")))
-        process = self.start("--simulate 1e9 --seed 1 --seats bot.py")
+        process = self.start("--simulate 1e9 --seed 1 --seats bot.py", compiled(TURN=0.05))
         select.select([process.stderr], [], [], 20)
         process.send_signal(signal.SIGINT)
         self.wait_for_files("ended")

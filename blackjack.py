@@ -521,7 +521,7 @@ class Player(ABC):
 
     cards_only = False  # a class that uses no chance or memory sets this, to allow --exact
     table: Table  # where it sits
-    __chance: Chance | None = None  # the random numbers of the last seat that it took
+    _seat_chance: Chance | None = None  # the random numbers of the last seat that it took
 
     @abstractmethod
     def wants_card(self, hand: Hand, table: Table) -> bool:
@@ -548,13 +548,14 @@ class Player(ABC):
 
         If a subclass keeps something else under either name, that is left alone.
         """
-        present = getattr(type(self), "table", vars(self).get("table", table))
+        attributes = vars(self)  # these can be set even if the subclass is frozen
+        present = getattr(type(self), "table", attributes.get("table", table))
         if isinstance(present, Table):
-            self.table = table
-        if isinstance(self.random, Random) and chance is not self.__chance:
-            if self.__chance:  # it is leaving another seat, so note how far it had got there
-                self.__chance.state = Random.getstate(self.random)
-            self.__chance = chance
+            attributes["table"] = table
+        if isinstance(self.random, Random) and chance is not self._seat_chance:
+            if self._seat_chance:  # it is leaving another seat, so note how far it had got there
+                self._seat_chance.state = Random.getstate(self.random)
+            attributes["_seat_chance"] = chance
             self.random.seed(chance.seed)
             if chance.state:  # it has sat here before, so go on from where it stopped
                 Random.setstate(self.random, chance.state)
@@ -4856,8 +4857,7 @@ class Session:
         if self.mover():
             self.game.turn = None  # its open bets never left the seats, so nothing is owed
             self.style.game_abandoned()
-        is_wanted = self.game.number >= self.options.summary_from
-        self.style.close(self.summary() if is_wanted else [])
+        self.style.close(self.summary() if self.game.number >= self.options.summary_from else [])
 
 
 # ==== Command line: reading the options ===========================================================
@@ -4880,8 +4880,9 @@ def read_number(setting: Setting, text: str) -> int:
     try:
         number = whole_number(text)
     except BlackjackError as fault:
-        cause = f"{setting.name} {quoted(text)}: {fault}: give a whole number"
-        raise BlackjackError(cause) from None
+        raise BlackjackError(
+            f"{setting.name} {quoted(text)}: {fault}: give a whole number"
+        ) from None
     return setting.read(number)
 
 

@@ -9,6 +9,7 @@ import atexit
 import contextlib
 import copy
 import csv
+import dataclasses
 import doctest
 import functools
 import gc
@@ -884,6 +885,14 @@ class Library(unittest.TestCase):
         player = Gambler()
         rates = [simulate(each, 50, seed=1).rate for each in (player, player, Gambler())]
         self.assertEqual(len(set(rates)), 1)
+
+    def test_a_player_may_be_a_frozen_dataclass(self):
+        @dataclasses.dataclass(frozen=True)
+        class Frozen(bj.CounterPlayer):
+            name: str
+
+        frozen, usual = (simulate(each, 50, seed=1) for each in (Frozen("Al"), bj.CounterPlayer()))
+        self.assertEqual(frozen.rate, usual.rate)
 
     def test_a_log_closes_as_soon_as_its_simulated_player_is_dropped(self):
         path = folder_of(self) / "log"

@@ -57,6 +57,7 @@ if IS_SCRIPT:
 # Modules that few runs need are imported where they are used, so that a game starts at once.
 import argparse
 import atexit
+import codecs
 import errno
 import faulthandler
 import gc
@@ -94,7 +95,7 @@ from typing import (
 
 if TYPE_CHECKING:
     import subprocess
-    from concurrent.futures import Executor
+    from concurrent.futures import Future
 
 __all__ = [
     "BLACKJACK", "BUST", "DRAW", "LOSS", "PLAYERS", "RULES", "WIN",
@@ -2862,45 +2863,101 @@ main()
 """
 
 
+class Prints:
+    """One pipe into which all the entries print, and what waits to go from there to stderr.
+
+    A thread empties the pipe, so that a slow reader of stderr costs no player its time. That thread
+    only adds to the end of `waiting`, and the main thread only takes from its start.
+    """
+
+    PIECE = 100_000  # the most bytes that are passed on at a time
+    MOST_WAITING = 1_000_000  # while more bytes than this wait, the entries must be held back
+    TRICKLE = 500_000  # the bytes a second that are still read then, so that a turn can end
+
+    def __init__(self) -> None:
+        """Make the pipe, and start to empty it."""
+        from threading import Thread
+
+        source, sink = os.pipe()
+        self.pipe = io.FileIO(sink, "w")  # the end that the entries are given
+        self.waiting = bytearray()
+        self._decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
+        self._is_open = True
+        self._collector = Thread(target=self._collect, args=[source], daemon=True)
+        self._collector.start()
+
+    def is_far_behind(self) -> bool:
+        """Say whether the reader of stderr has too much to catch up on."""
+        return len(self.waiting) > self.MOST_WAITING
+
+    def pass_on(self) -> None:
+        """Write one piece on stderr, in whole lines if it has any."""
+        piece = self.waiting[: self.PIECE]
+        size = piece.rfind(b"\n") + 1 or len(piece)
+        del self.waiting[:size]
+        write_stderr(self._decoder.decode(piece[:size]))
+
+    def skip_to_last_piece(self) -> None:
+        """Drop all but the last lines."""
+        del self.waiting[: self.waiting.rfind(b"\n", 0, -self.PIECE) + 1]
+
+    def close(self) -> None:
+        """Collect what is left, but do not wait long for a process that a player has let loose."""
+        self.pipe.close()
+        self._collector.join(GRACE)
+        self._is_open = False
+
+    def _collect(self, source: int) -> None:
+        """Read the pipe to its end."""
+        while (printed := os.read(source, self.PIECE)) and self._is_open:
+            self.waiting += printed
+            if self.is_far_behind():
+                time.sleep(len(printed) / self.TRICKLE)
+        os.close(source)
+
+
 class Entry:
-    """One ordinary process, which carries out one task in turns."""
+    """One ordinary process, which carries out one task in turns.
+
+    take_turns() runs on a thread of the pool, and on only one at a time. It alone starts the
+    process, reads from it, sets `news` and `notice`, and adds to the end of `played`. The main
+    thread may read those at any moment, take from the start of `played`, and call stop().
+    """
 
     MOST_UNJUDGED = 5000  # it pauses while more of its games than this are still to be judged
+    FIRST_TURNS = 3  # these come in a row, so that a quick task ends before the next one loads
 
-    def __init__(self, task: Task) -> None:
-        """Prepare the task. The process starts at its first turn."""
+    def __init__(self, task: Task, prints: IO[bytes]) -> None:
+        """Prepare the task. The process starts at its first turn, and prints into the pipe."""
         self.task = task
+        self._prints = prints
         self.news = News([])  # the latest
+        self.notice = ""  # what the user must hear of its end, though it keeps its figures
         self.played: deque[int] = deque()  # the bet and the number of cards of each unjudged game
         self._child: subprocess.Popen[bytes] | None = None
+        self._turns = 0  # how many it has had
         self._must_stop = False  # whether it has been told to stop
         self._is_busy = False  # whether it is in a turn that began before it was told to stop
 
-    def run(self, cores: "Executor") -> None:
-        """Queue for one turn after another, and pass on what the player prints in each."""
-        from tempfile import TemporaryDirectory
+    def wants_turn(self) -> bool:
+        """Say whether it has more to do, and is not too far ahead of the judge."""
+        return not self.news.is_last and self.unjudged() <= self.MOST_UNJUDGED
 
+    def take_turns(self) -> None:
+        """Take one turn, or the first few."""
         try:
-            # Prints wait in a file, so that a slow reader costs the player none of its time.
-            with (
-                TemporaryDirectory(ignore_cleanup_errors=True) as folder,
-                open(f"{folder}/prints", "w") as prints,
-                open(prints.name, encoding="utf-8", errors="replace", newline="") as printed,
-            ):
-                while not self.news.is_last:
-                    cores.submit(self._take_turn, prints).result()
-                    while text := printed.read(100_000):
-                        write_stderr(text)
-                    while self.unjudged() > self.MOST_UNJUDGED and not self._must_stop:
-                        time.sleep(POLL)
+            self._take_turn()
+            while self._turns < self.FIRST_TURNS and self.wants_turn():
+                self._take_turn()
         except Exception as error:
             self.stop(force=True)
             self.news = News(
                 [], fault=f"{self.task.kind.text}: its process failed: {error}", is_last=True
             )
 
-    def _take_turn(self, prints: IO[str]) -> None:
+    def _take_turn(self) -> None:
         """Let the process work until its next news. After the last, wait for it to end."""
+        self._turns += 1
         self._is_busy = not self._must_stop
         if self._child:
             send(self._child.stdin, b"g")  # any byte grants a turn
@@ -2908,7 +2965,7 @@ class Entry:
             self.news.is_last = True
             return
         else:
-            self._child = start_process(self.task, prints)
+            self._child = start_process(self.task, self._prints)
         self._listen(self._child)
         self._is_busy = False
 
@@ -2933,9 +2990,8 @@ class Entry:
         if not self.news.is_last:
             self.news = News([], fault=self._last_words(dump), is_last=True)
         elif "Timeout" in dump:
-            to_stderr(
-                f"{self.task.kind.text} was stopped, {TIME_LIMIT} seconds after its last game"
-            )
+            kind = self.task.kind.text
+            self.notice = f"{kind} was stopped, {TIME_LIMIT} seconds after its last game"
 
     def _last_words(self, dump: str) -> str:
         """Say where and why a process ended without news, given what faulthandler wrote."""
@@ -2962,8 +3018,8 @@ class Entry:
                 kill(self._child)
 
     def unjudged(self) -> int:
-        """Return how many of its games wait to be judged."""
-        return 0 if self.news.fault else len(self.played) // 2
+        """Return how many of its games wait to be judged. None do once it is out or stopped."""
+        return 0 if self.news.fault or self._must_stop else len(self.played) // 2
 
     def to_do(self) -> float:
         """Return what part of the task is still to be played or judged."""
@@ -2971,7 +3027,7 @@ class Entry:
         return to_play + self.unjudged() / (self.task.options.games or 1)
 
 
-def start_process(task: Task, prints: IO[str]) -> "subprocess.Popen[bytes]":
+def start_process(task: Task, prints: IO[bytes]) -> "subprocess.Popen[bytes]":
     """Start a Python on a task, in a group of its own that the keyboard's Ctrl-C does not reach."""
     import pickle
     import subprocess
@@ -3029,10 +3085,17 @@ class Comparison:
 
     def __init__(self, options: Options, jobs: int) -> None:
         """Make an entry for each kind of seat, or for each share of one, to run on `jobs` cores."""
-        self._jobs = jobs
+        from concurrent.futures import ThreadPoolExecutor
+
+        # A thread reserves much memory, and a live entry has a few open files and a few threads.
+        self._cores = ThreadPoolExecutor(min(jobs, room_for("RLIMIT_AS", 200_000_000)))
+        self._most_alive = min(
+            max(jobs, self.MOST_ALIVE), room_for("RLIMIT_NOFILE", 8), room_for("RLIMIT_NPROC", 8)
+        )
+        self._prints = Prints()
         brief = options._replace(seats={}, words=[])  # no entry need hear of the whole class
         self.entries = [
-            Entry(task)
+            Entry(task, self._prints.pipe)
             for kind in dict.fromkeys(options.seats.values())  # one kind has one set of figures
             for task in tasks_for(Kind(kind), brief, jobs)
         ]
@@ -3041,44 +3104,83 @@ class Comparison:
             for entry in self.entries
             if options.coach
         }
+        self._unfinished = self.entries.copy()  # those that have not ended; the first are alive
+        self._turns: dict[Future[None], Entry] = {}  # the turns that are queued or under way
 
     def run(self, goes_on: Callable[[], bool]) -> None:
         """Carry out the tasks. Stop early if `goes_on`, which is asked often, returns False."""
-        from concurrent.futures import ThreadPoolExecutor, wait
-
-        alive = max(self._jobs, self.MOST_ALIVE)
-        if sys.platform != "win32" and os.sysconf("SC_OPEN_MAX") > 0:
-            alive = min(alive, os.sysconf("SC_OPEN_MAX") // 8)  # each needs a few open files
-        with ThreadPoolExecutor(self._jobs) as cores, ThreadPoolExecutor(alive) as threads:
-            runs = {threads.submit(entry.run, cores) for entry in self.entries}
-            try:
-                while goes_on():
-                    if waiting := [entry for entry in self._replays if entry.unjudged()]:
-                        self._judge(waiting)
-                    elif runs:
-                        runs = wait(runs, timeout=POLL).not_done
-                    else:
-                        break
-            finally:
-                deadline = time.monotonic() + PATIENCE + GRACE
-                while runs:
-                    for entry in self.entries:
-                        entry.stop(force=time.monotonic() > deadline)
-                    runs = wait(runs, timeout=POLL).not_done
+        deadline = inf  # when a run that is stopping turns to force
+        try:
+            while self._unfinished or self._unjudged() or self._prints.waiting:
+                if not goes_on():
+                    deadline = min(deadline, time.monotonic() + PATIENCE + GRACE)
+                    self._stop(force=time.monotonic() > deadline)
+                self._queue_turns()
+                self._prints.pass_on()
+                self._judge()
+                self._end_turns()
+        finally:
+            self._stop(force=False)
+            self._cores.shutdown()
         for entry, replay in self._replays.items():  # so that all figures are of the same games
             entry.news.finding = replay.result if replay.game.number else None
 
-    def _judge(self, waiting: list[Entry]) -> None:
-        """Review a few games of those that are furthest behind.
+    def _queue_turns(self) -> None:
+        """Queue a turn for each live entry that wants one, unless too many prints are waiting."""
+        if self._prints.is_far_behind():
+            return
+        queued = set(self._turns.values())
+        for entry in self._unfinished[: self._most_alive]:
+            if entry not in queued and entry.wants_turn():
+                self._turns[self._cores.submit(entry.take_turns)] = entry
+
+    def _end_turns(self) -> None:
+        """Note the turns that are over. With nothing else to do, wait a moment for one."""
+        from concurrent.futures import FIRST_COMPLETED, wait
+
+        patience = 0 if self._prints.waiting or self._unjudged() else POLL
+        for turn in wait(self._turns, patience, FIRST_COMPLETED).done:
+            entry = self._turns.pop(turn)
+            if entry.news.is_last:
+                to_stderr(entry.notice)
+                self._unfinished.remove(entry)
+                if not self._unfinished:
+                    self._prints.close()
+
+    def _stop(self, force: bool) -> None:
+        """Tell the entries to stop. With force, kill any that is stuck, and drop older prints."""
+        for entry in self.entries:
+            entry.stop(force)
+        if force:
+            self._prints.skip_to_last_piece()
+
+    def _unjudged(self) -> list[Entry]:
+        """List the entries whose games wait to be judged."""
+        return [entry for entry in self._replays if entry.unjudged()]
+
+    def _judge(self) -> None:
+        """Review a few games of the entries that are furthest behind, if any are waiting.
 
         All the entries meet the same deals, so in step the solver can answer from memory.
         """
-        step_end = min(self._replays[entry].game.number for entry in waiting) + self.STEP
+        waiting = self._unjudged()
+        start = min((self._replays[entry].game.number for entry in waiting), default=0)
         for entry in waiting:
             replay = self._replays[entry]
-            end = min(step_end, replay.game.number + entry.unjudged())
+            end = min(start + self.STEP, replay.game.number + entry.unjudged())
             while replay.game.number < end:
                 replay.play_stretch(end)
+
+
+def room_for(limit: str, need: int) -> int:
+    """Return how many things fit under one of the limits of ulimit, if each needs so much of it."""
+    if sys.platform != "win32":
+        import resource
+
+        most, _ = resource.getrlimit(getattr(resource, limit))
+        if most > 0:
+            return max(1, most // need)
+    return sys.maxsize
 
 
 def tasks_for(kind: Kind, options: Options, jobs: int) -> list[Task]:
@@ -5229,16 +5331,19 @@ def usable_cores() -> int:
 
 def compare(options: Options, ctrl_c: CtrlC) -> int:
     """Measure the seats, or do so until Ctrl-C, and print the report. Return the exit status."""
-    comparison = Comparison(options, options.jobs or usable_cores())
-    progress = Progress(comparison.entries)
 
     def goes_on() -> bool:
         """Show the progress, and say whether the run is to go on."""
         progress.show()
         return not ctrl_c.pressed
 
-    ctrl_c.held = True
-    comparison.run(goes_on)
+    try:
+        comparison = Comparison(options, options.jobs or usable_cores())
+        progress = Progress(comparison.entries)
+        ctrl_c.held = True
+        comparison.run(goes_on)
+    except RuntimeError as error:  # that is how Python says that it cannot have a thread
+        raise BlackjackError(f"{error}: use fewer --jobs, or raise the ulimit") from error
     ctrl_c.held = False
     progress.write("")
     report = REPORTS[options.mode](options, comparison.entries)

@@ -32,6 +32,7 @@ import subprocess
 import sys
 import tempfile
 import textwrap
+import threading
 import time
 import tracemalloc
 import unittest
@@ -233,7 +234,7 @@ def compiled(**constants):
     """
     text = Path(PROGRAM[1]).read_text("utf-8")
     for name, value in constants.items():
-        text = re.sub(rf"(?m)^( *{name} = )[\d.]+", rf"\g<1>{value}", text)
+        text = re.sub(rf"(?m)^( *{name} = )[\d._]+", rf"\g<1>{value}", text)
     folder = tempfile.mkdtemp()
     atexit.register(shutil.rmtree, folder)
     path = Path(folder, "blackjack.py")
@@ -2221,22 +2222,50 @@ class Comparisons(unittest.TestCase):
 
     def comparison(self, seats):
         args = f"--simulate 99 --coach --rules simple --seats {seats}"
-        return bj.Comparison(bj.read_options(args.split()), jobs=1)
+        comparison = bj.Comparison(bj.read_options(args.split()), jobs=1)
+        self.addCleanup(comparison._prints.close)
+        return comparison
 
-    def test_an_entry_waits_while_too_many_of_its_games_do(self):
-        [entry] = self.comparison("auto").entries
-        waiting = []
+    def test_an_entrys_first_three_turns_come_in_a_row_unless_too_many_of_its_games_wait(self):
+        for games_in_a_turn, turns in {1: [3, 4], 3000: [2, 2]}.items():
+            comparison = self.comparison("auto")
+            [entry] = comparison.entries
+            enter(self, mock.patch.object(bj, "start_process"))
+            entry._listen = lambda child, e=entry, n=games_in_a_turn: e.played.extend([0, 2] * n)
+            for so_far in turns:
+                comparison._queue_turns()
+                while comparison._turns:
+                    comparison._end_turns()
+                self.assertEqual(entry.unjudged(), so_far * games_in_a_turn)
 
-        def take_turn(prints):
-            waiting.append(entry.unjudged())
-            entry.played += [0, 2] * 3000
-            entry.news.is_last = len(waiting) == 4
+    def test_no_turn_begins_while_too_many_prints_wait(self):
+        comparison = self.comparison("auto")
+        comparison._prints.waiting += b"x" * 1_000_001
+        comparison._queue_turns()
+        self.assertEqual(comparison._turns, {})
 
-        enter(self, mock.patch.object(entry, "_take_turn", take_turn))
-        enter(self, mock.patch.object(time, "sleep", lambda seconds: entry.played.clear()))
-        with ThreadPoolExecutor() as cores:
-            entry.run(cores)
-        self.assertEqual(waiting, [0, 3000, 0, 3000])
+    def test_the_threads_are_few_whatever_the_class(self):
+        counts = []
+        before = threading.active_count()
+        enter(self, mock.patch.object(bj.Progress, "show"))
+        bj.Progress.show.side_effect = lambda: counts.append(threading.active_count() - before)
+        simulated(f"9 --jobs 2 --seats {','.join(BOTS[:6])}")
+        self.assertEqual((max(counts), threading.active_count()), (3, before))
+
+    def test_a_main_process_that_cannot_get_a_thread_says_so_in_one_line(self):
+        start = threading.Thread.start
+        for allowed in range(3):
+            starts = iter([start] * allowed)
+            refuse = mock.Mock(side_effect=RuntimeError("can't start new thread"))
+            with (
+                self.subTest(allowed=allowed),
+                mock.patch.object(
+                    threading.Thread, "start", lambda t, s=starts, r=refuse: next(s, r)(t)
+                ),
+            ):
+                result = run("--simulate 9 --seed 1 --jobs 2 --seats auto,even")
+                self.assertEqual(result[:2], (2, ""))
+                self.assertRegex(result.err, r"\Ablackjack: can't start new thread: .*--jobs.*\n\Z")
 
     def test_a_replay_makes_only_legal_bets_whatever_it_is_told(self):
         self.assertEqual([bj.Replay([bet]).bet(50) for bet in (-5, 7, 99)], [1, 7, 50])
@@ -2261,10 +2290,10 @@ class Comparisons(unittest.TestCase):
         early, late, out = comparison.entries
         early.played += [0, 2] * 99
         for _ in range(2):
-            comparison._judge([early])
+            comparison._judge()
         late.played += [0, 2] * 99
         for _ in range(3):
-            comparison._judge([early, late])
+            comparison._judge()
         self.assertEqual([early.unjudged(), late.unjudged()], [39, 39])
         out.played += [0, 2]
         out.news.fault = "it raised"
@@ -2818,6 +2847,13 @@ class RealProcess(unittest.TestCase):
             text += os.read(stream.fileno(), 65536) or self.fail(text)
         return text.decode(errors="replace")
 
+    def wait_for_files(self, *names):
+        for _ in range(2000):
+            if all(map(os.path.exists, names)):
+                return
+            time.sleep(0.01)
+        self.fail(f"no {names}")
+
     def terminal(self):
         ours, theirs = (enter(self, io.FileIO(end, "r+")) for end in pty.openpty())
         self.resize(theirs, 80)
@@ -2893,7 +2929,8 @@ class LongRuns(RealProcess):
         args = "--simulate 1e10 --jobs 2 --seats auto,random,timid --seed 1"
         process = self.start(args, stderr=theirs, program=compiled(INTERVAL=0.25, TURN=0.05))
         self.assertRegex(
-            self.read_until(ours, "left...timid"), r"0% done, .* left; 3 playing: auto"
+            self.read_until(ours, "left...left...left...timid"),
+            r"0% done, .* left; 3 playing: auto",
         )
         for _ in range(2):
             os.killpg(process.pid, signal.SIGINT)
@@ -2912,13 +2949,6 @@ class LongRuns(RealProcess):
         out, err = process.communicate(timeout=20)
         self.assertEqual((process.returncode, out), (130, b""))
         self.assertRegex(err, rb"saved\n.*P1 is out: .*: interrupted\n")
-
-    def wait_for_files(self, *names):
-        for _ in range(2000):
-            if all(map(os.path.exists, names)):
-                return
-            time.sleep(0.01)
-        self.fail(f"no {names}")
 
     def test_ctrl_c_waits_for_no_stuck_player_even_at_the_largest_table_and_names_its_line(self):
         saves = "import atexit; atexit.register(print, 'saved')\n"
@@ -2980,6 +3010,14 @@ class LongRuns(RealProcess):
         ]
         self.assertEqual([each.communicate(timeout=20)[1] for each in processes], [b"saved\n"] * 2)
 
+    def named_pipe(self):
+        os.mkfifo("pipe")
+        return enter(self, io.FileIO(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK)))
+
+    def assert_is_let_go(self, pipe):
+        self.assertTrue(select.select([pipe], [], [], 20)[0])
+        self.assertEqual(pipe.read(), b"")
+
     def test_no_process_outlasts_the_time_limit_when_the_main_one_is_killed(self):
         holds = "pipe = open('pipe', 'w')\n"  # whose other end closes when the process has gone
         work_in(
@@ -2987,39 +3025,26 @@ class LongRuns(RealProcess):
             deaf=source(holds + asks("os.mkdir('one')", "sum(range(10**14))")),
             good=source(holds + "os.mkdir('two')\n" + STANDS),
         )
-        os.mkfifo("pipe")
-        pipe = enter(self, io.FileIO(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK)))
+        pipe = self.named_pipe()
         process = self.start("--simulate 1e10 --jobs 2 --seats *.py", program=hasty())
         self.wait_for_files("one", "two")
         process.kill()
-        self.assertTrue(select.select([pipe], [], [], 20)[0])
-        self.assertEqual(pipe.read(), b"")
+        self.assert_is_let_go(pipe)
 
-    def test_a_reader_of_stderr_that_stalls_or_goes_puts_nobody_out(self):
-        kind = player_file(self, asks("print('x' * 9999)", "return False"))
-        stalls, goes = (
-            self.start(f"--simulate 50 --seed 1 --seats {kind}", program=hasty()) for _ in "ab"
-        )
-        goes.stderr.close()
-        select.select([stalls.stderr], [], [], 20)
-        time.sleep(0.5)  # which is past the time limit
-        out, err = stalls.communicate(timeout=20)
-        self.assertEqual((stalls.returncode, goes.wait(20), goes.stdout.read()), (0, 0, out))
-        self.assertRegex(err, rb"\A(x{9999}\n){40,}\Z")
-
-    def test_what_a_player_prints_while_the_reader_is_stalled_is_not_lost(self):
-        says = "import atexit; atexit.register(os.mkdir, 'ended'); atexit.register(print, 'bye')\n"
-        work_in(self, bot=source(says + asks("print('x' * 99)", "return False")))
-        process = self.start("--simulate 1e9 --seed 1 --seats bot.py", compiled(TURN=0.05))
-        select.select([process.stderr], [], [], 20)
-        process.send_signal(signal.SIGINT)
-        self.wait_for_files("ended")
-        self.assertEqual(process.communicate(timeout=20)[1][-6:], b"x\nbye\n")
+    def test_a_comparison_that_is_terminated_leaves_no_file(self):
+        work_in(self, bot=source("os.mkdir('begun')\n" + STANDS))
+        temporary = folder_of(self)
+        process = self.start("--simulate 1e10 --seats bot.py", environment={"TMPDIR": temporary})
+        self.wait_for_files("begun")
+        process.terminate()
+        self.assertEqual((process.wait(20), os.listdir(temporary)), (-signal.SIGTERM, []))
 
     def test_a_players_own_processes_end_with_it(self):
-        kind = player_file(self, asks("os.fork()", "time.sleep(999)"))
-        process = self.start(f"--simulate 9 --seats {kind}", program=hasty())
-        self.assertRegex(process.communicate(timeout=20)[1], rb"line 5: no answer")
+        forks = "pipe = open('pipe', 'w')\nif not os.fork():\n    time.sleep(60); os._exit(0)\n"
+        work_in(self, bot=source(forks + STANDS))
+        pipe = self.named_pipe()
+        self.assertEqual(self.start("--simulate 9 --seats bot.py").wait(20), 0)
+        self.assert_is_let_go(pipe)
 
     def test_a_slow_player_at_the_front_does_not_keep_the_others_from_playing(self):
         slow = player_file(self, asks("time.sleep(0.1)", "return False"))
@@ -3040,12 +3065,96 @@ class LongRuns(RealProcess):
         self.assertEqual(process.wait(20), 0)
         self.assertIn(b"35,000 games", process.stdout.read())
 
+
+class Limits(RealProcess):
+    """A comparison asks little of the machine."""
+
+    def assert_all_are_marked(self, limit, most, args, body=AUTO, files=6):
+        folder = folder_of(self, **{f"p{n}": source(body) for n in range(files)})
+        code = f"import resource; resource.setrlimit(resource.{limit}, ({most}, {most}))"
+        args += " --seed 1 --seats *.py"
+        result = launch(args, program=program_after(code), cwd=folder)
+        self.assertEqual((result.status, result.err, result.out.count(".py")), (0, "", files))
+
     def test_a_low_limit_on_open_files_costs_only_jobs(self):
-        folder = folder_of(self, **{f"p{n}": source(AUTO) for n in range(6)})
-        limit = "import resource; resource.setrlimit(resource.RLIMIT_NOFILE, (20, 20))"
-        args = "--simulate 9 --seed 1 --jobs 128 --seats *.py"
-        result = launch(args, program=program_after(limit), cwd=folder)
-        self.assertEqual((result.status, result.err, result.out.count(".py")), (0, "", 6))
+        self.assert_all_are_marked("RLIMIT_NOFILE", 20, "--simulate 9 --jobs 128")
+
+    @unittest.skipUnless(sys.platform == "linux", "needs a limit on address space")
+    def test_a_low_limit_on_memory_costs_only_jobs(self):
+        self.assert_all_are_marked("RLIMIT_AS", 500_000_000, "--simulate 9 --jobs 16", files=16)
+
+    def test_no_file_is_written(self):
+        self.assert_all_are_marked("RLIMIT_FSIZE", 0, "--simulate 9", files=1)
+
+    def test_a_low_limit_on_processes_keeps_fewer_entries_alive(self):
+        import resource
+
+        alone = "os.mkdir('alive'); import atexit; atexit.register(os.rmdir, 'alive')\n"
+        work_in(self, a=source(alone + STANDS), b=source(alone + STANDS))
+        limits = {resource.RLIMIT_NPROC: (15, 15)}  # pretended, since root has no such limit
+        enter(self, mock.patch.object(resource, "getrlimit", lambda n: limits.get(n, (-1, -1))))
+        self.assertEqual(run("--simulate 5000 --jobs 2 --seats *.py").status, 0)
+
+
+class EntriesPrints(RealProcess):
+    """Nobody's prints harm a comparison, whatever the reader of stderr does."""
+
+    LOOPS = asks("open('looping', 'w').close()", "while True: print('more ' * 20)")
+
+    def read_slowly(self, stream):
+        text = b""
+        while piece := stream.read(50_000):
+            text += piece
+            time.sleep(0.01)
+        return text
+
+    def test_a_reader_that_stalls_or_goes_puts_nobody_out(self):
+        kind = player_file(self, asks("print('x' * 9999)", "return False"))
+        stalls, goes = (
+            self.start(f"--simulate 1200 --seed 1 --seats {kind}", program=hasty()) for _ in "ab"
+        )
+        goes.stderr.close()
+        select.select([stalls.stderr], [], [], 20)
+        time.sleep(0.7)  # which is past the time limit
+        out, err = stalls.communicate(timeout=20)
+        self.assertEqual((stalls.returncode, goes.wait(20), goes.stdout.read()), (0, 0, out))
+        self.assertEqual(set(err.splitlines()), {b"x" * 9999})
+        self.assertGreater(len(err), 10**7)
+
+    def test_an_endless_print_puts_out_only_its_own_player_though_the_reader_stalls(self):
+        good = asks("print('good'); time.sleep(0.005)", "return False")
+        work_in(self, loops=source(self.LOOPS), good=source(good))
+        process = self.start("--simulate 50 --seed 1 --jobs 2 --seats loops.py good.py", hasty(1))
+        self.wait_for_files("looping")
+        time.sleep(1.2)
+        out, err = process.communicate(timeout=20)
+        self.assertRegex(out, rb"\nP2 .*\nOut: P1 \(loops.py\)\n\Z")
+        self.assertRegex(err[-99:], rb"P1 is out: loops.py, line 5: no answer")
+        self.assertLess(len(err), 3_000_000)
+
+    def test_ctrl_c_in_an_endless_print_drops_what_is_far_behind_and_gives_the_report(self):
+        says = "import atexit; atexit.register(os.mkdir, 'ended'); atexit.register(print, 'bye')\n"
+        work_in(self, loops=source(says + self.LOOPS))
+        program = compiled(PATIENCE=0.1, GRACE=0.4, MOST_WAITING=20_000_000)
+        process = self.start("--simulate 9 --seed 1 --jobs 2 --seats basic loops.py", program)
+        self.wait_for_files("looping")
+        time.sleep(0.7)
+        process.send_signal(signal.SIGINT)
+        *lines, last = self.read_slowly(process.stderr).splitlines()
+        self.assertEqual((process.wait(20), process.stdout.read()[:7]), (130, b"9 games"))
+        self.assertRegex(last, rb"P2 is out: loops.py, line 6: interrupted")
+        self.assertTrue(lines.pop().endswith(b"bye"))
+        self.assertEqual(set(lines), {b"more " * 20})
+        self.assertLess(len(lines) * 101, 4_000_000)
+
+    def test_a_line_that_is_longer_than_a_piece_keeps_all_its_letters(self):
+        kind = player_file(self, "print('♠' * 100_000)\n" + STANDS)
+        self.assertEqual(run(f"--simulate 1 --seed 1 --seats {kind}").err, "♠" * 100_000 + "\n")
+
+    def test_a_process_that_a_player_lets_loose_does_not_hold_the_run_up(self):
+        looses = "if not os.fork():\n    os.setsid()\n    while True: print(1); time.sleep(0.01)\n"
+        kind = player_file(self, looses + "time.sleep(0.1)\n" + STANDS)
+        self.assertEqual(launch(f"--simulate 9 --seats {kind}", program=hasty(99)).status, 0)
 
 
 class Keys(RealProcess):

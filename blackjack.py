@@ -97,6 +97,8 @@ if TYPE_CHECKING:
     import subprocess
     from concurrent.futures import Future
 
+    from _typeshed import ReadableBuffer
+
 __all__ = [
     "BLACKJACK", "BUST", "DRAW", "LOSS", "PLAYERS", "RULES", "WIN",
     "AutoPlayer", "BasicPlayer", "CounterPlayer", "EvenPlayer", "MartingalePlayer", "NoisyPlayer",
@@ -2356,6 +2358,46 @@ def flush_at_exit() -> None:
     atexit.register(flush_open_files)
 
 
+class Outlet(io.BufferedIOBase):
+    """What lies under a student's stdout or stderr, so that wrapping or closing it harms nobody."""
+
+    def __init__(self, out: TextIO) -> None:
+        """Lead to one of this program's streams."""
+        self._out = out
+
+    def write(self, printed: "ReadableBuffer") -> int:
+        """Pass on a line at a time, so that the stream sends no part of one with the last."""
+        for line in str(printed, "utf-8", "replace").splitlines(keepends=True):
+            self._out.write(line)
+        return len(bytes(printed))
+
+    def flush(self) -> None:
+        """Flush the stream, unless it has been closed."""
+        with suppress(ValueError):
+            self._out.flush()
+
+    def writable(self) -> bool:
+        """Say that it takes output."""
+        return True
+
+    def fileno(self) -> int:
+        """Return the stream's descriptor."""
+        return self._out.fileno()
+
+    def isatty(self) -> bool:
+        """Say whether the stream is a terminal."""
+        return self._out.isatty()
+
+
+STREAMS = ("stdout", "stderr", "__stdout__", "__stderr__")  # those of sys that a student may change
+
+
+def own_stream(out: TextIO) -> TextIO:
+    """Return a stream that prints on another, and that a student may do anything to."""
+    outlet = cast(IO[bytes], Outlet(out))
+    return io.TextIOWrapper(outlet, "utf-8", "backslashreplace", "\n", write_through=True)
+
+
 @dataclass
 class Workspace:
     """The surroundings in which a student's file runs, or else this program."""
@@ -2363,36 +2405,31 @@ class Workspace:
     folder: str  # the current folder
     import_path: list[str]  # where it looks for modules
     modules: dict[str, ModuleType]  # the modules that are its own, while it is not running
+    streams: Sequence[TextIO]  # what it has under each name in STREAMS
 
 
 class Workspaces:
-    """Gives each student's file its own folder and modules, so that two helper.py never meet."""
+    """Gives each file its own folder, modules and streams, so that none meets another's."""
 
     def __init__(self) -> None:
         """Start in the workspace of the host, who runs this program."""
-        self.host = Workspace(".", sys.path, {})  # where the run began
+        self.host = Workspace(".", sys.path, {}, [])  # where the run began
         self.active = self.host  # the one that is in force
+        self.stdout = sys.stdout  # the host's, which no student can change
         self._libraries: list[str] = []  # the folders of the modules that everyone shares
         self._shared: set[str] = set()  # the names of those modules, as far as they are known
 
     def route_exit_functions(self, undo: ExitStack) -> None:
         """Until `undo` closes, make each new atexit function run in its own workspace."""
         register = atexit.register
-        visit = ExitStack()
-
-        def begin_visit(workspace: Workspace, stdout: TextIO) -> None:
-            """Enter a workspace, and print on the given stream, until the visit closes."""
-            visit.callback(self.enter, self.host)
-            visit.enter_context(redirect_stdout(stdout))
-            self.enter(workspace)
 
         def register_here(
             function: Callable[..., object], /, *args: object, **keywords: object
         ) -> object:
-            """Register a function between a visit's end and its start, as atexit runs backwards."""
-            register(visit.close)
+            """Register a function between the way out and the way in, as atexit runs backwards."""
+            register(self.enter, self.host)
             register(function, *args, **keywords)
-            register(begin_visit, self.active, sys.stdout)
+            register(self.enter, self.active)
             return function
 
         swap(atexit, "register", register_here, undo)
@@ -2408,9 +2445,9 @@ class Workspaces:
         import_path = sorted([folder, *self._libraries], key=is_outside_stdlib)
         flush_at_exit()
         # The running program is there as `blackjack`, and for pickle under its own name too.
-        return Workspace(
-            folder, import_path, dict.fromkeys(["blackjack", __name__], sys.modules[__name__])
-        )
+        modules = dict.fromkeys(["blackjack", __name__], sys.modules[__name__])
+        streams = [own_stream(sys.stdout), own_stream(sys.stderr)]
+        return Workspace(folder, import_path, modules, streams * 2)
 
     def enter(self, workspace: Workspace) -> None:
         """Put the active workspace away, and bring out another."""
@@ -2421,6 +2458,8 @@ class Workspaces:
         self._shared.update(filter(self._is_library, names))
         leaving.modules = {name: sys.modules.pop(name) for name in names - self._shared}
         leaving.import_path = sys.path
+        leaving.streams = [getattr(sys, name) for name in STREAMS]
+        vars(sys).update(zip(STREAMS, workspace.streams))
         sys.modules.update(workspace.modules)
         sys.path = workspace.import_path
         sys.path_importer_cache.clear()  # it may know another's folder by a relative name
@@ -2472,7 +2511,8 @@ class PlayerFile:
         from traceback import walk_tb
 
         if isinstance(error, OSError) and error.errno and not error.filename:
-            print(flush=True)  # if it is the output that has failed, let that be reported
+            # If it is the output that has failed, let that be reported.
+            print(file=self._workspaces.stdout, flush=True)
         line: int | None = None  # the last line of this file that is to blame
         code = getattr(method, "__code__", None)
         if code and code.co_filename == self._source:
@@ -2544,7 +2584,7 @@ class PlayerFile:
             with open(self._source, "rb") as source:  # not a cached copy, which could be stale
                 code = compile(source.read(), self._source, "exec")
             with ExitStack() as undo:  # a file that is loading may not take answers or start a run
-                swap(sys, "stdin", undo.enter_context(open(os.devnull)), undo)
+                swap(sys, "stdin", io.TextIOWrapper(io.BytesIO()), undo)
                 swap(sys.modules["blackjack"], "main", lambda argv=None: sys.exit(), undo)
                 exec(code, vars(module))
         except (EOFError, SystemExit) as error:
@@ -2763,7 +2803,9 @@ class Link:
 
         self._alarm.cancel()
         faulthandler.cancel_dump_traceback_later()
-        send(self._out, pickle.dumps(self.news))
+        if not send(self._out, pickle.dumps(self.news)):
+            # The main process has gone. A print that failed would cut the player's end short.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
         self.news.played.clear()
 
     def _start_clock(self) -> None:
@@ -2841,12 +2883,14 @@ def carry_out(task: Task, link: Link) -> Finding:
     return finding
 
 
-def send(pipe: IO[bytes] | None, message: bytes) -> None:
-    """Write to another process. It is no fault if the pipe has been closed, at either end."""
+def send(pipe: IO[bytes] | None, message: bytes) -> bool:
+    """Write to another process, and say whether the pipe was still open at both ends."""
     assert pipe
     with suppress(OSError, ValueError):
         pipe.write(message)
         pipe.flush()
+        return True
+    return False
 
 
 # ==== Comparing: the main process =================================================================
@@ -3397,7 +3441,8 @@ class Console:
             with suppress(ImportError):
                 import readline  # noqa: F401 (loading it lets input() edit the line)
         try:
-            return input(prompt) + "\n"
+            with redirect_stdout(self.out), redirect_stderr(self.out):  # not a student's streams
+                return input(prompt) + "\n"
         except (EOFError, NotImplementedError):  # the second is from a notebook that runs unwatched
             return ""
 

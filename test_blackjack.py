@@ -1861,19 +1861,16 @@ class StudentPlayers(unittest.TestCase):
         self.assertEqual(plain.splitlines()[-1], in_json.splitlines()[-1])
 
     def test_printing_after_the_reader_has_gone_is_not_the_players_mistake(self):
-        args = f"--seats {player_file(self, asks('print(1, flush=True)'))} -a 1 --cards 2,2,2,2"
+        args = f"--seats {player_file(self, 'print(1)')} -a 1 --seed 1"
         for number, message in {
             32: "",
             22: "",
             28: "blackjack: cannot write the output: x\n",
         }.items():
-            with self.subTest(number=number):
-                code = "import builtins, sys\nsay = print\ndef fail(*args, file=None, **more):\n"
-                code += (
-                    f"    if not file: raise OSError({number}, 'x')\n    say(*args, file=file)\n"
-                )
-                result = launch(args, program=program_after(code + "builtins.print = fail"))
-                self.assertEqual((result.status, result.err), (1, message))
+            out = mock.Mock(**{"write.side_effect": OSError(number, "x")})
+            with self.subTest(number=number), contextlib.redirect_stdout(out):
+                with contextlib.redirect_stderr(io.StringIO()) as err:
+                    self.assertEqual((bj.main(shlex.split(args)), err.getvalue()), (1, message))
 
     def test_a_file_alone_seats_its_one_player(self):
         one = "from blackjack import *\nclass Base(Player): pass\nclass Bold(AutoPlayer): pass\n"
@@ -1999,6 +1996,56 @@ class Neighbours(unittest.TestCase):
         path = sys.path.copy()
         self.assert_apart()
         self.assertEqual((sys.modules["helper"], sys.path), (theirs, path))
+
+
+class OwnStreams(unittest.TestCase):
+    """What a student does to stdout and stderr touches only that student's prints."""
+
+    CHANGES = {  # and whether the student's own prints still show
+        "sys.NAME = io.TextIOWrapper(sys.NAME.detach(), encoding='utf-8')": True,
+        "sys.NAME = io.TextIOWrapper(sys.NAME.buffer)": True,
+        "sys.NAME = codecs.getwriter('utf-8')(sys.NAME.detach())": True,
+        "sys.NAME.reconfigure(encoding='ascii', errors='ignore')": True,
+        "sys.NAME = None; sys.NAME = sys.__NAME__": True,
+        "sys.NAME.close(); sys.NAME = io.StringIO()": False,
+        "sys.NAME = None": False,
+    }
+
+    def write_class(self):
+        files = {"z": source("print('z says')\n" + AUTO)}
+        for name, change in zip("abcdefg", self.CHANGES):
+            lines = [change.replace("NAME", stream) for stream in ("stdout", "stderr")]
+            lines += ["sys.stdin = io.TextIOWrapper(sys.stdin.detach())", f"print('{name} says')"]
+            files[name] = "\n".join(["import codecs, io, sys", *lines, source(AUTO)])
+        work_in(self, **files)
+
+    def test_each_plays_as_auto_and_its_prints_go_where_it_sent_them_in_every_mode(self):
+        self.write_class()
+        heard = [name for name, shows in zip("abcdefg", self.CHANGES.values()) if shows]
+        for mode in ("-a 9", "--simulate 9"):
+            with self.subTest(mode):
+                args = f"{mode} --seed 1 --style json --seats"
+                result = launch(f"{args} *.py")
+                as_auto = re.sub(r"\w\.py", "auto", result.out)
+                self.assertEqual((result.status, as_auto), run(args + " auto" * 8)[:2])
+                lines = sorted(result.err.splitlines())
+                self.assertEqual(lines, [f"{name} says" for name in [*heard, "z"]])
+
+    def test_a_persons_prompts_are_untouched(self):
+        self.write_class()
+        for kind in ("a.py", "f.py", "g.py"):
+            with self.subTest(kind):
+                mine, usual = (
+                    run(f"--cards K,K,K,9,9,8 --seats {bot},human", "7\ns\nn\n", keyboard=True)
+                    for bot in (kind, "auto")
+                )
+                self.assertEqual((mine.status, mine.out.replace("a says\n", "")), usual[:2])
+
+    def test_a_students_stream_knows_its_descriptor_and_whether_it_is_a_terminal(self):
+        kind = player_file(self, "print(os.sys.stdout.isatty())\n" + STANDS)
+        self.assertIn("True\n", run(f"-a 1 --seats {kind}", screen=True).out)
+        kind = player_file(self, "os.write(os.sys.stdout.fileno(), b'raw')\n" + STANDS)
+        self.assertEqual(launch(f"-a 1 --seed 1 --style json --seats {kind}").err, "raw")
 
 
 class OrdinaryPython(unittest.TestCase):
@@ -3146,6 +3193,26 @@ class EntriesPrints(RealProcess):
         self.assertTrue(lines.pop().endswith(b"bye"))
         self.assertEqual(set(lines), {b"more " * 20})
         self.assertLess(len(lines) * 101, 4_000_000)
+
+    def test_lines_are_whole_however_they_are_printed_by_players_side_by_side(self):
+        def prints(name, first=""):
+            lines = [f"print('{name}♠\\n{name}', end='')", "time.sleep(0.001)", "print('♠')"]
+            return first + source(asks(*lines, "return False"))
+
+        rewraps = "import io, sys; sys.stdout = io.TextIOWrapper(sys.stdout.detach(), 'utf-8')\n"
+        work_in(self, a=prints("a"), b=prints("b"), c=prints("c" * 999, rewraps))
+        args = "--simulate 150 --seed 1 --jobs 8 --seats *.py"
+        err = self.start(args, environment={"PYTHONUNBUFFERED": "1"}).communicate(timeout=20)[1]
+        lines = Counter(err.decode().splitlines())
+        self.assertEqual(lines, dict.fromkeys(["a♠", "b♠", "c" * 999 + "♠"], lines["a♠"]))
+
+    def test_a_print_cuts_no_atexit_function_short_when_the_main_process_is_killed(self):
+        saves = "import atexit; atexit.register(lambda: [print('saving'), os.mkdir('saved')])\n"
+        work_in(self, bot=source(saves + "os.mkdir('begun')\n" + STANDS))
+        process = self.start("--simulate 1e10 --seats bot.py", compiled(TURN=0.05))
+        self.wait_for_files("begun")
+        process.kill()
+        self.wait_for_files("saved")
 
     def test_a_line_that_is_longer_than_a_piece_keeps_all_its_letters(self):
         kind = player_file(self, "print('♠' * 100_000)\n" + STANDS)

@@ -2662,6 +2662,9 @@ class Guest(Player):
         """Let go of the player in its own folder, where any __del__ of its own must run."""
         self._file.enter()
         del self._player
+        if hasattr(self._class, "__del__"):  # if it refers to itself, only a collection ends it
+            flush_open_files()
+            gc.collect()
 
     def _call(self, method: str, hand: Hand, call: Callable[[], Item]) -> Item:
         """Make a call of one of the player's methods, and describe any error that comes of it."""
@@ -5326,6 +5329,9 @@ def open_table(options: Options, ctrl_c: CtrlC, undo: ExitStack) -> Session:
     undo.callback(random.setstate, random.getstate())
     random.seed(f"{options.seed}/module")  # for the players that use it
     workspaces = Workspaces()
+    guests: list[Guest] = []  # the players that may be students' work
+    if options.style == "json":
+        undo.callback(keep_exit_off_stdout, guests)
     workspaces.route_exit_functions(undo)
     undo.callback(workspaces.enter, workspaces.host)
     file_at = cache(PlayerFile)  # a file is loaded once, however many seats it fills
@@ -5337,20 +5343,28 @@ def open_table(options: Options, ctrl_c: CtrlC, undo: ExitStack) -> Session:
         return kind.new_player(file_at(kind.path, workspaces), options)
 
     session = Session(options, console, new_bot)
-    undo.callback(let_players_go, session.game)
+    guests += [seat.player for seat in session.game.seats if isinstance(seat.player, Guest)]
+    undo.callback(let_players_go, guests)
     if options.record:
         workspaces.enter(workspaces.host)  # the file's name is relative to that folder
         console.start_recording(options.record, options.words)
     return session
 
 
-def let_players_go(game: Game) -> None:
+def let_players_go(guests: list[Guest]) -> None:
     """See that all that the players wrote is saved, even if Python goes on running."""
-    guests = [seat.player for seat in game.seats if isinstance(seat.player, Guest)]
     for guest in guests:
         guest.leave()
     if guests:
         flush_open_files()
+
+
+def keep_exit_off_stdout(guests: list[Guest]) -> None:
+    """Send to stderr what the players' last objects print when Python ends them."""
+    if guests:
+        flush_at_exit()
+        atexit.register(ignore, guests)  # this keeps those objects until then
+        atexit.register(vars(sys).update, stdout=sys.__stderr__, __stdout__=sys.__stderr__)
 
 
 QUOTA_FILES = (  # where a container's share of the cores is written, in two versions of Linux

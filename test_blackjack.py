@@ -1785,9 +1785,17 @@ class StudentPlayers(unittest.TestCase):
         self.assertEqual(len(games(f"--seats {kind} -a 3 --seed 1")), 3)
 
     def test_what_a_player_prints_as_python_exits_stays_out_of_the_json(self):
-        kind = player_file(self, "import atexit; atexit.register(print, 'bye')\n" + STANDS)
-        result = launch(f"--seats {kind} -a 1 --seed 1 --style json")
-        self.assertEqual((json.loads(result.out)["game"], result.err), (1, "bye\n"))
+        says = "def __del__(self):\n    print('bye')\n"
+        for body, result in side_by_side(
+            lambda body: launch(f"--seats {player_file(self, body)} -a 1 --seed 1 --style json"),
+            [
+                "import atexit; atexit.register(print, 'bye')\n" + STANDS,
+                "def __init__(self):\n    self.me = self\n" + says + STANDS,
+                f"class Log:\n{textwrap.indent(says, '    ')}log = Log()\n" + STANDS,
+            ],
+        ):
+            with self.subTest(body):
+                self.assertEqual((json.loads(result.out)["game"], result.err), (1, "bye\n"))
 
     def test_a_mistake_is_reported_with_its_file_line_and_cause(self):
         bets = STANDS + "def bet(self, funds):\n    "
@@ -2104,6 +2112,19 @@ class OrdinaryPython(unittest.TestCase):
                 self.assertEqual(
                     sorted(p.parent.name for p in folder.rglob("gone.txt")), ["a", "b"]
                 )
+
+    def test_a_player_that_refers_to_itself_is_finalised_in_its_own_folder_with_its_log_whole(self):
+        body = """
+            def __init__(self):
+                self.me = self
+                self.log = open("log", "w")
+                self.log.write("whole")
+            def __del__(self):
+                os.mkdir("gone")
+        """
+        work_in(self, a__bot=source(textwrap.dedent(body) + STANDS))
+        run("-a 1 --seats a/bot.py")
+        self.assertEqual((Path("a/log").read_text(), Path("a/gone").exists()), ("whole", True))
 
     def test_a_fault_inside_a_helper_names_that_line_too(self):
         bot = source(asks("import helper", "return helper.look_up(8)"))

@@ -5443,14 +5443,26 @@ def prepare_streams(undo: ExitStack) -> None:
     undo.callback(sys.stdout.flush)
 
 
+def let_exit_finish(signal_number: int, frame: object) -> None:
+    """Hear a first Ctrl-C as Python exits. It must not cut a player's last work short."""
+    signal.signal(signal.SIGINT, exit_now)
+
+
+def exit_now(signal_number: int, frame: object) -> NoReturn:
+    """Hear a second one, which ends an atexit function that is stuck."""
+    try:
+        flush_open_files()
+    finally:
+        os._exit(130)
+
+
 def listen_for_ctrl_c(undo: ExitStack) -> CtrlC:
     """Take the place of Python's own handler until `undo` closes."""
     ctrl_c = CtrlC()
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         with suppress(ValueError):  # only the main thread has signals
             signal.signal(signal.SIGINT, ctrl_c.hear)
-            # A press as Python exits must not cut a player's last work short, or change the status.
-            undo.callback(atexit.register, signal.signal, signal.SIGINT, signal.SIG_IGN)
+            undo.callback(atexit.register, signal.signal, signal.SIGINT, let_exit_finish)
             undo.callback(signal.signal, signal.SIGINT, signal.default_int_handler)
     return ctrl_c
 

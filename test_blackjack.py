@@ -3078,6 +3078,21 @@ class LongRuns(RealProcess):
         ]
         self.assertEqual([each.communicate(timeout=20)[1] for each in processes], [b"saved\n"] * 2)
 
+    def test_at_a_played_table_a_second_ctrl_c_ends_an_atexit_function_that_never_does(self):
+        stuck = """
+            import atexit, signal
+            @atexit.register
+            def save():
+                log = open("log", "w")
+                for word in ("first", "second", "third"):
+                    log.write(word)
+                    signal.raise_signal(signal.SIGINT)
+        """
+        work_in(self, bot=source(STANDS) + textwrap.dedent(stuck))
+        process = self.start("-a 1 --seed 1 --seats bot.py")
+        self.assertEqual((process.communicate(timeout=20)[1], process.returncode), (b"", 130))
+        self.assertEqual(Path("log").read_text(), "firstsecond")
+
     def named_pipe(self):
         os.mkfifo("pipe")
         return enter(self, io.FileIO(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK)))

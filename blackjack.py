@@ -3044,7 +3044,8 @@ class Entry:
         """Say where and why a process ended without news, given what faulthandler wrote."""
         place = self.task.kind.path
         source = os.path.abspath(place).encode("ascii", "backslashreplace").decode()
-        _, _, main_thread = dump.rpartition("most recent call first")
+        threads, _, _ = dump.partition("C stack trace")  # Python 3.14 adds that to a crash
+        _, _, main_thread = threads.rpartition("most recent call first")
         if line := re.search(rf'File "{re.escape(source)}"(, line \d+)', main_thread):
             place += line[1]
         if "Timeout" not in dump:
@@ -3089,7 +3090,8 @@ def start_process(task: Task, prints: IO[bytes]) -> "subprocess.Popen[bytes]":
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )
     # The code and the task each go as one piece of bytes, which is unpacked only when it is needed.
-    program = (list(map(str, sys.path)), __name__, __file__, marshal.dumps(PROGRAM_CODE))
+    # Marshal takes only a plain str, and a debugger's __file__ is none.
+    program = (list(map(str, sys.path)), __name__, str(__file__), marshal.dumps(PROGRAM_CODE))
     send(child.stdin, marshal.dumps(program) + marshal.dumps(pickle.dumps(task)))
     return child
 

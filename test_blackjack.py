@@ -2213,6 +2213,11 @@ class OrdinaryPython(unittest.TestCase):
             with self.subTest(program=program):
                 self.assert_plays_as_auto("bot.py", cwd=folder, program=program)
 
+    def test_a_comparison_runs_under_the_debugger(self):
+        debugger = [sys.executable, "-m", "pdb", PROGRAM[1]]
+        result = launch("--simulate 50 --seed 1", b"continue\n", program=debugger)
+        self.assertIn(run("--simulate 50 --seed 1").out, result.out)
+
     def test_a_fault_gives_the_game_and_a_call_of_dealt_that_repeats_it(self):
         fails = "n = 0\ndef after_game(self, *news):\n    self.n += 1\n"
         fails += asks(
@@ -2480,6 +2485,12 @@ class BadEntries(unittest.TestCase):
         self.assertRegex(result.err, r"\Ablackjack: bot.py was stopped, .* after its last game\n\Z")
         self.assertEqual((result.status, result.out[:8]), (0, "60 games"))
         self.assertEqual(Path("log").read_text(), "game\n" * 60)
+
+    @unittest.skipUnless(os.name == "posix", "needs a crash that opens no window")
+    def test_a_player_that_crashes_its_process_has_its_line_named(self):
+        work_in(self, bot=source(asks("pass", "os.abort()")))
+        err = run("--simulate 9 --seed 1 --seats bot.py").err
+        self.assertIn("bot.py, line 5: its process ended without warning", err)
 
     def test_all_that_a_player_writes_goes_to_stderr(self):
         kind = player_file(self, "os.write(1, b'raw,'); print('unended', end='')\n" + STANDS)

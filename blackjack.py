@@ -5369,22 +5369,29 @@ def keep_exit_off_stdout(guests: list[Guest]) -> None:
         atexit.register(vars(sys).update, stdout=sys.__stderr__, __stdout__=sys.__stderr__)
 
 
-QUOTA_FILES = (  # where a container's share of the cores is written, in two versions of Linux
-    ["/sys/fs/cgroup/cpu.max"],
-    ["/sys/fs/cgroup/cpu/cpu.cfs_quota_us", "/sys/fs/cgroup/cpu/cpu.cfs_period_us"],
-)
+OWN_GROUPS = "/proc/self/cgroup"  # where Linux names the control groups that this process is in
+CPU_GROUP = r"(?m)^\d+:(?:|[^:]*\bcpu\b[^:]*):/(.*)"  # a line there: 0::/a/b or 4:cpu,cpuacct:/a/b
+QUOTA_FILES = {  # for each version of Linux's groups: their folder, and the files of a quota
+    "/sys/fs/cgroup": ["cpu.max"],
+    "/sys/fs/cgroup/cpu": ["cpu.cfs_quota_us", "cpu.cfs_period_us"],
+}
 
 
 def usable_cores() -> int:
-    """Return how many cores this process may use, which can be fewer than the machine has."""
+    """Return how many cores this process may use, under its group's quota and any above that."""
     from pathlib import Path
 
     cores = os.cpu_count() or 1
     if hasattr(os, "sched_getaffinity"):
         cores = len(os.sched_getaffinity(0))
-    for paths in QUOTA_FILES:
+    groups = {Path()}
+    with suppress(OSError, ValueError):
+        for own in re.findall(CPU_GROUP, Path(OWN_GROUPS).read_text()):
+            groups.update([Path(own), *Path(own).parents])
+    for group, (folder, names) in product(groups, QUOTA_FILES.items()):
         with suppress(OSError, ValueError):  # there is no such file, or it says "max"
-            quota, period = map(int, " ".join(Path(path).read_text() for path in paths).split())
+            text = " ".join(Path(folder, group, name).read_text() for name in names)
+            quota, period = map(int, text.split())
             if quota > 0:
                 cores = min(cores, ceil(quota / period))
     return cores

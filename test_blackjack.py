@@ -2261,14 +2261,35 @@ class Comparisons(unittest.TestCase):
         enter(self, mock.patch.object(os, "sched_getaffinity", lambda pid: {0}, create=True))
         self.assertEqual(run("--simulate 1 --seats *.py").status, 0)
 
-    def test_a_containers_quota_limits_the_cores(self):
+    def test_the_least_quota_of_the_processs_own_group_and_those_above_it_limits_the_cores(self):
         enter(self, mock.patch.object(os, "sched_getaffinity", lambda pid: range(16), create=True))
-        folder = folder_of(
-            self, v2="150000 100000", free="max 100000", v1="300", none="-1", of="100"
-        )
-        for names, cores in {"v2": 2, "free": 16, "v1 of": 3, "none of": 16, "gone": 16}.items():
-            paths = [folder / f"{name}.py" for name in names.split()]
-            with self.subTest(names), mock.patch.object(bj, "QUOTA_FILES", [paths]):
+        root = folder_of(self)
+        for path, text in {
+            "cpu.max": "900 100",
+            "a/cpu.max": "350 100",
+            "a/free/cpu.max": "max 100",
+            "a/free/loose/cpu.max": "500 100",
+            "a/tight/cpu.max": "150 100",
+            "cpu/cpu.cfs_quota_us": "-1",
+            "cpu/cpu.cfs_period_us": "100",
+            "cpu/old/cpu.cfs_quota_us": "300",
+            "cpu/old/cpu.cfs_period_us": "100",
+        }.items():
+            (root / path).parent.mkdir(parents=True, exist_ok=True)
+            (root / path).write_text(text + "\n")
+        files = {f.replace("/sys/fs/cgroup", str(root)): n for f, n in bj.QUOTA_FILES.items()}
+        enter(self, mock.patch.multiple(bj, QUOTA_FILES=files, OWN_GROUPS=root / "own"))
+        self.assertEqual(bj.usable_cores(), 9)  # no file names its group
+        for own, cores in {
+            "0::/": 9,
+            "0::/a/free/loose": 4,
+            "0::/a/tight": 2,
+            "0::/out/of/sight": 9,
+            "5:memory:/a\n4:cpu,cpuacct:/old/job": 3,
+            "5:cpuset:/old\n4:cpu:/": 9,
+        }.items():
+            with self.subTest(own):
+                (root / "own").write_text(own + "\n")
                 self.assertEqual(bj.usable_cores(), cores)
 
     def test_a_review_of_replayed_games_is_the_one_that_the_library_gives(self):

@@ -2757,6 +2757,22 @@ class News:
     is_last: bool = False  # whether it needs no more turns
 
 
+class SharedPipe(io.FileIO):
+    """An entry's stderr, which is the same pipe for all the entries."""
+
+    def write(self, printed: "ReadableBuffer") -> int:
+        """Write a line. That never fails, so a player ends well though the main process is gone."""
+        with suppress(OSError):
+            if sys.platform != "linux":
+                return super().write(printed)
+            os.lockf(2, os.F_LOCK, 0)  # or another's line could get inside a long one
+            try:
+                return super().write(printed)
+            finally:
+                os.lockf(2, os.F_ULOCK, 0)
+        return len(bytes(printed))
+
+
 class Link:
     """An entry's line to the main process. It keeps the turns and the time limit."""
 
@@ -2770,7 +2786,8 @@ class Link:
         self._out = os.fdopen(os.dup(1), "wb")  # takes the news
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
-        sys.stdout = sys.stderr
+        lines = io.BufferedWriter(SharedPipe(2, "w", closefd=False), Prints.PIECE)
+        sys.stdout = sys.stderr = io.TextIOWrapper(lines)
         write_utf8(sys.stderr)
         if sys.platform != "win32":  # the line must close with this process, whatever it has forked
             os.register_at_fork(after_in_child=self._out.close)
@@ -2806,9 +2823,7 @@ class Link:
 
         self._alarm.cancel()
         faulthandler.cancel_dump_traceback_later()
-        if not send(self._out, pickle.dumps(self.news)):
-            # The main process has gone. A print that failed would cut the player's end short.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+        send(self._out, pickle.dumps(self.news))
         self.news.played.clear()
 
     def _start_clock(self) -> None:
@@ -2886,14 +2901,12 @@ def carry_out(task: Task, link: Link) -> Finding:
     return finding
 
 
-def send(pipe: IO[bytes] | None, message: bytes) -> bool:
-    """Write to another process, and say whether the pipe was still open at both ends."""
+def send(pipe: IO[bytes] | None, message: bytes) -> None:
+    """Write to another process. It is no fault if the pipe has been closed, at either end."""
     assert pipe
     with suppress(OSError, ValueError):
         pipe.write(message)
         pipe.flush()
-        return True
-    return False
 
 
 # ==== Comparing: the main process =================================================================
@@ -2919,7 +2932,7 @@ class Prints:
 
     PIECE = 100_000  # the most bytes that are passed on at a time
     MOST_WAITING = 1_000_000  # while more bytes than this wait, the entries must be held back
-    TRICKLE = 500_000  # the bytes a second that are still read then, so that a turn can end
+    SIP = 16_384  # the most bytes that are read at a time
 
     def __init__(self) -> None:
         """Make the pipe, and start to empty it."""
@@ -2955,11 +2968,11 @@ class Prints:
         self._is_open = False
 
     def _collect(self, source: int) -> None:
-        """Read the pipe to its end."""
-        while (printed := os.read(source, self.PIECE)) and self._is_open:
+        """Read the pipe to its end. When far behind, go slowly, but still let each turn end."""
+        while (printed := os.read(source, self.SIP)) and self._is_open:
             self.waiting += printed
             if self.is_far_behind():
-                time.sleep(len(printed) / self.TRICKLE)
+                time.sleep(POLL)
         os.close(source)
 
 
@@ -5410,8 +5423,8 @@ def compare(options: Options, ctrl_c: CtrlC) -> int:
         progress = Progress(comparison.entries)
         ctrl_c.held = True
         comparison.run(goes_on)
-    except RuntimeError as error:  # that is how Python says that it cannot have a thread
-        raise BlackjackError(f"{error}: use fewer --jobs, or raise the ulimit") from error
+    except (MemoryError, RuntimeError) as error:  # the second is for a thread that cannot start
+        raise BlackjackError(f"{cause_of(error)}: use fewer --jobs, or raise the ulimit") from error
     ctrl_c.held = False
     progress.write("")
     report = REPORTS[options.mode](options, comparison.entries)

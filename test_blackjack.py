@@ -2359,7 +2359,7 @@ class Comparisons(unittest.TestCase):
             ):
                 result = run("--simulate 9 --seed 1 --jobs 2 --seats auto,even")
                 self.assertEqual(result[:2], (2, ""))
-                self.assertRegex(result.err, r"\Ablackjack: can't start new thread: .*--jobs.*\n\Z")
+                self.assertRegex(result.err, r"\Ablackjack: .*start new thread: .*--jobs.*\n\Z")
 
     def test_a_replay_makes_only_legal_bets_whatever_it_is_told(self):
         self.assertEqual([bj.Replay([bet]).bet(50) for bet in (-5, 7, 99)], [1, 7, 50])
@@ -3273,6 +3273,12 @@ class EntriesPrints(RealProcess):
         err = self.start(args, environment={"PYTHONUNBUFFERED": "1"}).communicate(timeout=20)[1]
         lines = Counter(err.decode().splitlines())
         self.assertEqual(lines, dict.fromkeys(["a♠", "b♠", "c" * 999 + "♠"], lines["a♠"]))
+
+    @unittest.skipUnless(sys.platform == "linux", "needs a lock on a pipe")
+    def test_long_lines_are_whole_though_the_pipe_is_full(self):
+        work_in(self, **{n: source(asks(f"print('{n}' * 70_000)", "return False")) for n in "abc"})
+        err = launch("--simulate 30 --seed 1 --jobs 3 --seats *.py").err
+        self.assertEqual({len(line) * len(set(line)) for line in err.splitlines()}, {70_000})
 
     def test_a_print_cuts_no_atexit_function_short_when_the_main_process_is_killed(self):
         saves = "import atexit; atexit.register(lambda: [print('saving'), os.mkdir('saved')])\n"

@@ -2482,6 +2482,23 @@ class Workspaces:
         return any(os.path.dirname(place) in self._libraries for place in places)
 
 
+def players_in(module: ModuleType) -> dict[str, type[Player]]:
+    """Return the Player classes that a module has written or imported, by their names there."""
+    # A student's copy of this program has a Player of its own, so issubclass() will not do.
+    return {
+        name: thing
+        for name, thing in vars(module).items()
+        if isinstance(thing, type) and hasattr(thing, "cards_only") and hasattr(thing, "remark")
+    }
+
+
+def is_built_in(some_class: type) -> bool:
+    """Say whether a class came with this program, or with a student's copy of it."""
+    if issubclass(some_class, Player):
+        return some_class.__module__ == __name__ and some_class.__name__ in __all__
+    return some_class.__name__ in globals()
+
+
 class PlayerFile:
     """A file that holds players. Whatever goes wrong in it is reported by file, line and cause."""
 
@@ -2537,31 +2554,22 @@ class PlayerFile:
 
     def player_class(self, name: str) -> type[Player]:
         """Return the Player with this name or, given no name, the file's only one."""
-        # A student's copy of this program has a Player of its own, so issubclass() will not do.
-        classes = {
-            key: thing
-            for key, thing in vars(self._module).items()
-            if isinstance(thing, type) and hasattr(thing, "cards_only") and hasattr(thing, "remark")
-        }
-        names = {  # one name for each class that was written in the file, and not imported
-            thing: key
-            for key, thing in classes.items()
-            if thing.__module__ == self._module.__name__
-        }
-        own = list(names.values())
-        if "Dealer" in own:  # it is such a copy, so pass over the players that came with it
-            own = [key for key in own if key not in globals()]
-        # Pass over any base class too, unless there is no other: then its fault is worth hearing.
+        classes = players_in(self._module)
+        names = {thing: key for key, thing in classes.items() if not is_built_in(thing)}  # one each
+        own = [key for thing, key in names.items() if thing.__module__ == self._module.__name__]
+        # Pass over any base class, unless there is no other: then its fault is worth hearing.
         own = [key for key in own if not isabstract(classes[key])] or own
         if not name and len(own) == 1:
             name = own[0]
         if name in classes:
             return classes[name]
-        if not own:
+        if not names or isinstance(vars(self._module).get(name), type):
             example = f"class {name or 'Mine'}(Player):"
-            raise BlackjackError(f"{self.path} has no Player: write `{example}`")
-        fault = f"no Player named {name}" if name else "several Players"
-        choices = " or ".join(f"{self.path}:{key}" for key in own[-3:])
+            raise BlackjackError(f"{self.path} has no Player to seat: write `{example}`")
+        fault = "several Players" if own else "only imported Players"
+        if name:
+            fault = f"no Player named {name}"
+        choices = " or ".join(f"{self.path}:{key}" for key in (own or [*names.values()])[-3:])
         raise BlackjackError(f"{self.path} has {fault}: seat {choices}")
 
     @cached_property

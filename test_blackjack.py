@@ -1888,6 +1888,20 @@ class StudentPlayers(unittest.TestCase):
         self.assertIn("seat two.py:Alias or two.py:Shy", run("--seats two.py").err)
         self.assertIn("write `class Bold(Player):`", run("--seats none.py:Bold").err)
 
+    def test_a_class_may_have_the_name_of_one_of_the_programs(self):
+        names = ["Dealer", "Player", "BasicPlayer", "Game"]
+        work_in(self, **{f"my{name}": source(AUTO).replace("Bold", name) for name in names})
+        self.assertEqual(run("-a 9 --seed 1 --seats *.py"), run("-a 9 --seed 1 -p 4"))
+
+    def test_a_file_that_only_imports_its_player_hears_how_to_seat_it(self):
+        work_in(self, bot="from blackjack import *; from helper import Bold", helper=source(AUTO))
+        self.assertRegex(run("--seats bot.py").err, r"only imported Players: seat bot.py:Bold\n")
+        self.assertEqual(run("-a 9 --seed 1 --seats bot.py:Bold"), run("-a 9 --seed 1"))
+
+    def test_a_named_class_that_is_no_player_hears_so_and_not_of_another_to_seat(self):
+        work_in(self, bot=source(AUTO) + "class Bot: pass")
+        self.assertIn("write `class Bot(Player):`", run("--seats bot.py:Bot").err)
+
     def test_a_class_in_a_copy_of_the_program_is_found(self):
         added = "class Bold(Player):\n" + textwrap.indent(STANDS, "    ")
         folder = folder_of(self, blackjack=Path(PROGRAM[1]).read_text("utf-8") + added)

@@ -56,6 +56,7 @@ if IS_SCRIPT:
 
 # Modules that few runs need are imported where they are used, so that a game starts at once.
 import argparse
+import ast
 import atexit
 import codecs
 import errno
@@ -74,7 +75,7 @@ from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdo
 from copy import copy, deepcopy
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache, partial, reduce
-from inspect import currentframe, isabstract, signature
+from inspect import currentframe, getsource, isabstract, signature
 from itertools import accumulate, groupby, product
 from math import ceil, dist, floor, fsum, inf, isfinite, perm, prod, sqrt
 from operator import index, itemgetter, mul, sub
@@ -2499,6 +2500,57 @@ def is_built_in(some_class: type) -> bool:
     return some_class.__name__ in globals()
 
 
+def owner_of(player_class: type[Player], name: str) -> type:
+    """Return the class from which a player gets one of its methods."""
+    return next((base for base in player_class.__mro__ if name in vars(base)), Player)
+
+
+def stray_functions(module: ModuleType, method: str) -> list[ast.FunctionDef]:
+    """List the functions that are named like a method, but that no Player in the file has or uses.
+
+    This reads the file's text, since the compiled code lacks a function that follows a `return`.
+    """
+    from difflib import get_close_matches
+
+    text = getsource(module)
+    names = re.findall(r"def\s+(\w+)", text)
+    alike = {name for name in names if get_close_matches(name.lower(), [method], cutoff=0.85)}
+    if not alike:
+        return []
+    nodes = list(ast.walk(ast.parse(text)))
+    functions = [node for node in nodes if isinstance(node, ast.FunctionDef)]
+    players = players_in(module).values()
+    owners = {owner_of(player, method).__name__ for player in players}
+    family = {base.__name__ for each in players for base in each.__mro__ if not is_built_in(base)}
+    placed = []  # what stands in the body of a class that gives a Player this method
+    users: list[ast.AST] = []  # the students' Players and their mixins, and all that those call
+    for node in nodes:
+        if isinstance(node, ast.ClassDef):
+            if node.name in owners or node.name not in vars(module):  # or is made later, by a test
+                placed += node.body
+            if node.name in family:
+                users.append(node)
+    for user in users:
+        used = names_used(user, method)
+        users += [function for function in functions if function.name in used]
+        functions = [function for function in functions if function.name not in used]
+    return [
+        function
+        for function in functions
+        if function.name in alike and not (function.name == method and function in placed)
+    ]
+
+
+def names_used(code: ast.AST, method: str) -> set[str]:
+    """Return the names that some code uses. A player's call of its own method does not count."""
+    return {
+        node.id if isinstance(node, ast.Name) else node.attr
+        for node in ast.walk(code)
+        if isinstance(node, (ast.Name, ast.Attribute))
+        and ast.unparse(node) not in (f"self.{method}", f"super().{method}")
+    }
+
+
 class PlayerFile:
     """A file that holds players. Whatever goes wrong in it is reported by file, line and cause."""
 
@@ -2512,6 +2564,7 @@ class PlayerFile:
         self._workspaces = workspaces
         self._workspace = workspaces.host
         self._pulse = pulse
+        self._checked: set[type[Player]] = set()  # the classes that have no stray function
 
     def enter(self) -> None:
         """Get ready to call the file's code."""
@@ -2572,6 +2625,24 @@ class PlayerFile:
         choices = " or ".join(f"{self.path}:{key}" for key in (own or [*names.values()])[-3:])
         raise BlackjackError(f"{self.path} has {fault}: seat {choices}")
 
+    def refuse_strays(self, player_class: type[Player]) -> None:
+        """Refuse a class that would play by a built-in method, where its author wrote another."""
+        if is_built_in(player_class) or player_class in self._checked:
+            return
+        self._checked.add(player_class)
+        self._workspaces.enter(self._workspace)
+        for method in ("wants_card", "after_game"):
+            if is_built_in(owner_of(player_class, method)):
+                with suppress(KeyError, OSError, TypeError):  # a notebook's class has no file
+                    module = sys.modules[player_class.__module__]
+                    for stray in stray_functions(module, method):
+                        place = self.path if module.__file__ == self._source else module.__file__
+                        raise BlackjackError(
+                            f"{place}, line {stray.lineno}: {stray.name} is never called:"
+                            f" {SIGNATURES[method]}, indented once, in a class that begins like"
+                            " `class Mine(Player):`"
+                        )
+
     @cached_property
     def _module(self) -> ModuleType:
         """The file, imported in its own folder. The host's workspace must be the active one."""
@@ -2610,10 +2681,7 @@ class Guest(Player):
     """Stands in for a student's player: calls it in its own folder, and places any blame."""
 
     def __init__(self, file: PlayerFile, player_class: type[Player], options: Options) -> None:
-        """Check the player's class. The player itself is made when it sits down."""
-        for written, meant in {"wantsCard": "wants_card", "afterGame": "after_game"}.items():
-            if written in vars(player_class) and meant not in vars(player_class):
-                raise BlackjackError(f"{file.path}: {written} is never called: {SIGNATURES[meant]}")
+        """Note the player's class. The player itself is made when it sits down."""
         self._file = file
         self._class = player_class
         self._options = options
@@ -2710,7 +2778,9 @@ class Kind:
 
     def player_class(self, file: PlayerFile) -> type[Player]:
         """Return its class, loading the file if need be."""
-        return self.listed or file.player_class(self.class_name)
+        player_class = self.listed or file.player_class(self.class_name)
+        file.refuse_strays(player_class)
+        return player_class
 
     def new_player(self, file: PlayerFile, options: Options) -> Player:
         """Return a new player. Any but the forgetful bots may be a student's work."""

@@ -1809,9 +1809,7 @@ class StudentPlayers(unittest.TestCase):
             asks("return 'stand'"): ", line 3: wants_card returned 'stand'",
             asks("hand.total < 17"): ", line 3: wants_card returned None",
             "def wants_card(self, hand):\n    pass": r", line 3: TypeError.*\(self, hand, table\)",
-            "def want_card(self, hand, table):\n    pass": ": TypeError.*wants_card",
-            "def wantsCard(self, hand, table):\n    pass": ": wantsCard .*write wants_card",
-            STANDS + "def afterGame(self):\n    pass": ": afterGame .*write after_game",
+            "def hit(self, hand, table):\n    pass": ": TypeError.*wants_card",
             "import no_such_module": ", line 3: ModuleNotFoundError",
             bets + "return funds + 1": ", line 5: a bet of 101 is not from 1 to 100",
             bets + "return 0": ", line 5: a bet of 0",
@@ -1983,6 +1981,98 @@ class StudentPlayers(unittest.TestCase):
         self.assertEqual(result.status, 130)
         self.assertIn("bold.py, line 5: interrupted", result.err)
         self.assertIn("abandoned", result.out)
+
+
+class StrayFunctions(unittest.TestCase):
+    """What is played is what the student wrote. Sharp only inherits its moves."""
+
+    SHARP = """\
+from blackjack import *
+class Sharp(BasicPlayer):
+    def bet(self, funds):
+        return 10
+"""
+    MOVES = "def wants_card(self, hand, table):\n    return super().wants_card(hand, table)\n"
+    METHOD = textwrap.indent(MOVES, "    ")
+
+    def seat(self, more, kind="bot.py:Sharp"):
+        work_in(self, bot=self.SHARP + more)
+        return run(f"-a 5 --seed 1 --seats {kind}")
+
+    def test_a_function_that_was_meant_as_a_method_is_refused_at_its_line(self):
+        bold = "class Bold(BasicPlayer):\n" + self.METHOD
+        misspelt = "want_card wantsCard WANTS_CARD wants_cards afterGame after_games".split()
+        for more, line in {
+            **{f"    def {name}(self, *facts): pass": 5 for name in misspelt},
+            self.MOVES: 5,  # indented too little
+            textwrap.indent(self.MOVES, " " * 8): 5,  # too much, and so after a return
+            "def after_game(self, *news): pass": 5,
+            "class Mine:\n" + self.METHOD: 6,
+            "class Mine:\n" + self.METHOD + "def test(): Mine().wants_card(*dealt('2 2', '2'))": 6,
+            "class Late:\n" + self.METHOD + "class Mine(BasicPlayer, Late): pass": 6,
+            "    def remark(self, hand): return self.wants_card(hand, self.table)\n"
+            + self.MOVES: 6,
+            self.MOVES + bold: 5,
+            bold + "    def want_card(self): pass": 8,
+        }.items():
+            with self.subTest(more):
+                result = self.seat(more)
+                self.assertEqual(result[:2], (2, ""))
+                cure = r"is never called: write \w+\(self, hand, .*\(Player\)"
+                self.assertRegex(result.err, rf"\Ablackjack: bot.py, line {line}: \w+ {cure}.*\n\Z")
+
+    def test_a_sound_file_plays(self):
+        bold = "class Bold(BasicPlayer):\n"
+        asks_for = bold + "    def wants_card(self, hand, table): return {}(hand, table)\n"
+        as_basic = run("-a 5 --seed 1 --seats basic")
+        for more in [
+            "",
+            bold + self.METHOD,
+            "class Mixin:\n" + self.METHOD + "class Bold(Mixin, BasicPlayer): pass",
+            "    def wants_card_hard(self): pass",
+            "    def remark(self, hand): self._after_game()\n    def _after_game(self): pass",
+            asks_for.format("self._wants_card") + "    def _wants_card(self, *facts): pass",
+            asks_for.format("Brain().wants_card") + "class Brain:\n" + self.METHOD,
+            asks_for.format("think") + "def think(*facts): want_card()\ndef want_card(): pass",
+            bold + "    @(lambda method: lambda *facts: method(*facts))\n" + self.METHOD,
+            self.MOVES + bold + "    wants_card = wants_card",
+            "def test_wants_card(): pass\ndef test_after_game(): pass",
+            "if __name__ == '__main__':\n" + textwrap.indent(bold + self.METHOD, "    "),
+            "'def want_card(self): is how it was'",
+            self.METHOD + "    def want_card(self): 'an old try, beside moves of its own'",
+        ]:
+            with self.subTest(more):
+                self.assertEqual(self.seat(more), as_basic)
+
+    def test_it_is_out_of_every_kind_of_comparison(self):
+        work_in(self, bot=self.SHARP + "class Mine:\n" + self.METHOD)
+        for mode, result in side_by_side(
+            lambda mode: launch(f"{mode} --seats bot.py"), ["--simulate 9", "--exact", "--chart"]
+        ):
+            with self.subTest(mode):
+                self.assertIn("P1 is out: bot.py, line 6: wants_card is never called", result.err)
+
+    def test_the_file_that_is_read_is_the_one_that_has_the_class(self):
+        helper = self.SHARP + "    def want_card(self): pass"
+        work_in(self, bot="from helper import *\nclass Own(AutoPlayer): pass", helper=helper)
+        err = run("-a 1 --seats bot.py:Own bot.py:Sharp").err
+        self.assertIn("helper.py, line 5: want_card is never called", err)
+
+    def test_a_copy_of_the_whole_program_is_held_to_the_same_rule(self):
+        program = Path(PROGRAM[1]).read_text("utf-8") + self.SHARP.partition("\n")[2]
+        work_in(self, sound=program, stray=program + self.MOVES)
+        err = run("-a 1 --seats sound.py stray.py").err
+        self.assertIn(f"stray.py, line {program.count(chr(10)) + 1}: wants_card is never", err)
+
+    def test_so_is_a_class_that_is_listed_in_players_if_it_has_a_file(self):
+        text = Path(PROGRAM[1]).read_text("utf-8").partition("\nif __name__")[0]
+        text += "class Mine(AutoPlayer):\n    def afterGame(self): pass\n"
+        work_in(self, mine=text + "PLAYERS['mine'] = Mine\nmain()")
+        result = launch("--seats mine -a 1", program=[sys.executable, "mine.py"])
+        self.assertIn(f"line {text.count(chr(10))}: afterGame is never called", result.err)
+        typed_in = type("Mine", (AutoPlayer,), {"__module__": "a notebook"})
+        enter(self, mock.patch.dict(bj.PLAYERS, mine=typed_in))
+        self.assertEqual(run("--seats mine -a 1").status, 0)
 
 
 class Neighbours(unittest.TestCase):

@@ -3886,6 +3886,10 @@ class Report(ABC, Generic[Item]):
         """Return the review of a seat that is not out, if there is one."""
         return None
 
+    def _shortfall(self, name: str) -> str:
+        """Say how far a seat got, if it has figures but Ctrl-C cut them short."""
+        return ""
+
     def text(self) -> str:
         """Write the report for a person."""
         if not self._ranked:
@@ -3910,7 +3914,9 @@ class Report(ABC, Generic[Item]):
         out = io.StringIO()
         writer = csv.DictWriter(out, columns, lineterminator="\n")
         writer.writeheader()
-        for row in self._rows(review_for_csv):
+        for name, row in zip(self._options.seats, self._rows(review_for_csv)):
+            if name in self._ranked:
+                row["out"] = self._shortfall(name)
             writer.writerow({column: as_cell(value) for column, value in row.items()})
         return "\ufeff" + out.getvalue()
 
@@ -4017,6 +4023,13 @@ class SimulationReport(Report[Result]):
     def _review(self, name: str) -> Review | None:
         """Return the review of a seat's moves, if there is one."""
         return self._estimates[name].result.review
+
+    def _shortfall(self, name: str) -> str:
+        """Say how many games a seat played, unless it played them all."""
+        games = self._estimates[name].result.games
+        if games == self._options.games:
+            return ""
+        return f"stopped after {games:,} of {self._options.games:,} games"
 
     def _lines(self) -> list[str]:
         """Give the ranking, the verdict, and any reviews."""

@@ -3195,6 +3195,19 @@ class LongRuns(RealProcess):
         self.assertRegex(process.communicate(timeout=20)[0], rb"(?s)\A[\d, to]+games.*costing")
         self.assertEqual([Path(f"{name}.txt").read_text() for name in "ab"], ["whole"] * 2)
 
+    def test_the_gradebook_says_how_far_a_seat_got_before_ctrl_c(self):
+        waits = "n = 0\ndef after_game(self, *news):\n    self.n += 1\n    if self.n > 25:\n"
+        waits += "        os.makedirs(str(self.n)); time.sleep(0.02)\n"
+        work_in(self, slow=source(waits + STANDS))
+        args = "--simulate 2000 --jobs 1 --coach --rules simple --style csv --seats auto slow.py"
+        process = self.start(args, compiled(TURN=0.05))
+        self.wait_for_files("60")
+        process.send_signal(signal.SIGINT)
+        whole, cut = csv.DictReader(process.communicate(timeout=20)[0].decode().splitlines())
+        played = sum(int(cut[key]) for key in ("wins", "draws", "losses"))
+        self.assertEqual((whole["out"], cut["out"]), ("", f"stopped after {played} of 2,000 games"))
+        self.assertGreater(float(cut["mistakes_cost"]), 0)
+
     def test_a_ctrl_c_that_comes_during_an_atexit_function_does_not_cut_it_short(self):
         saves = """
             import atexit, signal

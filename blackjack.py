@@ -2790,7 +2790,8 @@ class Kind:
 
 
 def split_class(text: str) -> tuple[str, str]:
-    """Split FILE:CLASS into its two parts. For FILE alone, the second is empty."""
+    """Split FILE:CLASS into its two parts, or FILE into itself and "". A leading ~ is home."""
+    text = os.path.expanduser(text)
     path, _, name = text.rpartition(":")
     if path and name.isidentifier():
         return path, name
@@ -5171,6 +5172,7 @@ class Parser(argparse.ArgumentParser):
         add_number("-p --players", SEATS, f"human seats (1; at most {SEATS_PER_DECK} a deck)")
         add(
             "--seats",
+            action="extend",
             nargs="+",
             metavar="KIND",
             help="or kinds in order, as in human,even,Ann=human:"
@@ -5393,7 +5395,7 @@ def read_kinds(text: str) -> list[str]:
     if class_name or path.lower().endswith(".py"):
         return [text]
     cure = f"use {', '.join(known)} or FILE.py, or write {text or 'NAME'}=human for a person"
-    if os.path.isdir(text):
+    if os.path.isdir(path):
         cure = f"for a folder's files, write {os.path.join(text, '*.py')}"
     raise BlackjackError(f"--seats: unknown player {text!r}: {cure}")
 

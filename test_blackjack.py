@@ -3951,6 +3951,17 @@ class Options(unittest.TestCase):
                 self.assertEqual(self.seats(f"'Al={name}/bo?.py:Bold'"), [("Al", f"{path}:Bold")])
         self.assertIn("there is no file hw[23]/bot.py", run("--seats hw[23]/bot.py").err)
 
+    def test_a_second_seats_adds_to_the_first(self):
+        self.assertEqual(self.seats("even --seats timid"), [("P1", "even"), ("P2", "timid")])
+
+    def test_a_leading_tilde_is_the_home_folder(self):
+        home = folder_of(self, c__a=source(STANDS), c__b=source(STANDS))
+        enter(self, mock.patch.dict(os.environ, HOME=str(home), USERPROFILE=str(home)))
+        paths = [Path(kind) for _, kind in self.seats("'~/c/*.py'")]
+        self.assertEqual(paths, [home / "c/a.py", home / "c/b.py"])
+        self.assertEqual(self.seats("'auto,Al=~/c/a.py:Bold'")[1], ("Al", "~/c/a.py:Bold"))
+        self.assertIn("for a folder's files", run("--seats '~/c'").err)
+
     def test_auto_0_is_off(self):
         self.assertEqual(
             run("-a 0 --games 1 --seed 1", "10\ns"), run("--games 1 --seed 1", "10\ns")

@@ -1332,10 +1332,11 @@ def rule_fault(rules: Rules, method: str, cause: str, line: int = 0) -> Blackjac
 
 
 def cause_of(error: BaseException) -> str:
-    """Describe an exception in one line."""
-    if isinstance(error, (BlackjackError, KeyboardInterrupt)):
-        return str(error)
-    return f"{type(error).__name__}: {error}".removesuffix(": ")
+    """Describe an exception in 1,000 characters at most."""
+    cause = str(error)
+    if not isinstance(error, BlackjackError):
+        cause = f"{type(error).__name__}: {cause}".removesuffix(": ")
+    return cause if len(cause) <= 1000 else cause[:997] + "..."
 
 
 @lru_cache
@@ -2945,7 +2946,9 @@ def serve() -> NoReturn:
     gc.set_threshold(50_000)  # the solver keeps many objects, and looking them over is slow
     try:
         link.news.finding = carry_out(pickle.loads(order), link)
-    except (Exception, KeyboardInterrupt) as error:
+    except (BlackjackError, KeyboardInterrupt) as error:
+        link.news.fault = str(error)
+    except Exception as error:
         link.news.fault = cause_of(error)
     finally:
         link.finish()

@@ -1589,6 +1589,12 @@ class Gradebook(unittest.TestCase):
         self.assertRegex(out["out"], "a.py, line 4: KeyError: 8")
         self.assertEqual((out["return"], good["out"]), ("", ""))
 
+    def test_a_long_cause_is_cut_short_and_keeps_its_line_and_its_game(self):
+        kinds = {"a": "ValueError", "b": "__import__('blackjack').BlackjackError"}
+        work_in(self, **{n: source(asks(f"raise {k}('x' * 200_000)")) for n, k in kinds.items()})
+        for row in self.rows("--simulate 9 --seed 1 --seats a.py b.py"):
+            self.assertRegex(row["out"], r"\A\w\.py, line 4: .{997}\.\.\. \(in game 1, ")
+
     def test_text_that_a_spreadsheet_would_take_for_a_formula_stays_text(self):
         seats = "'+1=auto' '@Zoë \"Z\"=auto' 'a=-gone.py' 'b==gone.py'"
         rows = self.rows(f"--exact --rules simple --seats {seats}")

@@ -1014,13 +1014,14 @@ class Setting(NamedTuple):
             return self.default
         if not applies:
             raise BlackjackError(f"{self.name} has no effect under these rules: leave it out")
-        is_whole = hasattr(value, "__index__") and not isinstance(value, bool)
-        if is_whole and self.least <= value <= self.most:
+        if isinstance(value, bool) or not hasattr(value, "__index__"):
+            fault = f"is of type {type(value).__name__}, not int"
+        elif self.least <= value <= self.most:
             return index(value)
+        else:
+            fault = "is out of range"
         span = f"from {self.least} to {self.most:,}".removesuffix(" to inf")
-        raise BlackjackError(
-            f"{self.name}: {value!r:.30} is out of range: give a whole number {span}"
-        )
+        raise BlackjackError(f"{self.name}: {value!r:.30} {fault}: give a whole number {span}")
 
 
 SEATS = Setting("the number of players", default=1, most=10_000)
@@ -1041,12 +1042,11 @@ def choose_seed(seed: int | None, must_repeat: bool) -> int:
 
 def find_rules(rules: str | Rules) -> Rules:
     """Return the rules with this name, or the rules themselves if that is what was given."""
-    if isinstance(rules, Rules):
-        return rules
-    refuse_lookalike(rules, Rules)
-    if str(rules).lower() not in RULES:
-        raise BlackjackError(f"there are no rules called {rules!r}: use {', '.join(RULES)}")
-    return RULES[rules.lower()]
+    found = RULES.get(rules.lower()) if isinstance(rules, str) else rules
+    if isinstance(found, Rules):
+        return found
+    refuse_lookalike(found, Rules)
+    raise BlackjackError(f"there are no rules called {rules!r}: use {', '.join(RULES)}")
 
 
 def refuse_lookalike(thing: object, wanted: type) -> None:
@@ -1469,7 +1469,7 @@ class Solver:
     def dealer_busts(self, up: int, unseen: Counts) -> float:
         """Return the chance that the dealer busts."""
         standing = {end: 1.0 for end in self._pays if end <= BEST_TOTAL}
-        return round(1 - self.dealer(up).expected(standing, unseen), DIGITS)
+        return max(0.0, round(1 - self.dealer(up).expected(standing, unseen), DIGITS))
 
     def hint(self, score: Score, up: int, unseen: Counts) -> Hint:
         """Return the better move, and what each move is worth. Equal moves count as a hit."""
@@ -2774,6 +2774,8 @@ class Kind:
         self.text = text  # as the user wrote it
         self.listed = PLAYERS.get(text)  # its class, if that is in PLAYERS
         self.path, self.class_name = split_class(text)  # its file, and any class named there
+        if isinstance(self.listed, Player):
+            raise BlackjackError(f"PLAYERS[{text!r}] must be a class: leave out its ()")
         if self.listed:
             self.path = self.listed.wants_card.__code__.co_filename
 
@@ -5249,7 +5251,7 @@ def read_options(words: Sequence[str]) -> Options:
     """Read and check the command line, and work out all that it leaves unsaid."""
     given = Parser().read(words)
     rules_name = given.rules or USUAL_RULES
-    rules = RULES[rules_name]
+    rules = find_rules(rules_name)
     terms_of(rules)  # a mistake in a house rule must show now, or a player would be blamed
     mode = next((mode for mode in REPORTS if getattr(given, mode)), "")
     seats = read_seats(given, mode)

@@ -558,6 +558,21 @@ class HouseRules(unittest.TestCase):
                         result.err, rf"\Ablackjack: bad.py, line {2 + line}: {cause}.*\n\Z"
                     )
 
+    def test_a_rule_that_is_listed_as_a_class_or_a_player_as_an_object_hears_so(self):
+        bj.RULES["h17"] = HitsSoft17
+        self.assertIn("is a class: write HitsSoft17()", run("--rules h17").err)
+        self.assertRaisesRegex(BlackjackError, r"HitsSoft17\(\)", Game, [Bold()], rules="h17")
+        enter(self, mock.patch.dict(bj.PLAYERS, bold=Bold()))
+        self.assertIn("PLAYERS['bold'] must be a class", run("--seats bold").err)
+
+    def test_a_dealer_who_cannot_bust_has_a_chance_of_plain_zero(self):
+        class Careful(Rules):
+            def dealer_hits(self, total, soft):
+                return total < 12
+
+        tables = [dealt("10 6", up, rules=Careful())[1] for up in bj.RANKS]
+        self.assertEqual({str(table.dealer_busts()) for table in tables}, {"0.0"})
+
     def test_a_payout_that_a_played_game_could_not_make_is_refused_everywhere(self):
         class HalfPoint(Pays, bj.SimpleRules):
             pass
@@ -801,7 +816,8 @@ class Library(unittest.TestCase):
             "bet: 0": lambda: Game(one, bet=0),
             "seed: -1": lambda: Game(one, seed=-1),
             "games: 0": lambda: Game(one).play(0),
-            "games: -5": lambda: simulate(Bold(), -5),
+            "games: 10000.0 is of type float, not int": lambda: simulate(Bold(), 1e4),
+            "games: -5 is out of range": lambda: simulate(Bold(), -5),
             "11 seats need 2 decks": lambda: Game(one * 11),
             "number of players: 0": lambda: Game([]),
             "in a list": lambda: Game(Bold()),

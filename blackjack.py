@@ -511,21 +511,11 @@ class Table:
         return Table, (Position(game.rules, game.up_card, game.hands, game.unseen),)
 
 
-class Chance:
-    """The random numbers that one seat's player is given."""
-
-    def __init__(self, seed: str = "0") -> None:
-        """Start with none of the numbers used."""
-        self.seed = seed  # decides the numbers
-        self.state: tuple[object, ...] = ()  # how far the player had got, if it has left the seat
-
-
 class Player(ABC):
     """Someone who decides what to bet and when to take a card. A subclass writes wants_card()."""
 
     cards_only = False  # a class that uses no chance or memory sets this, to allow --exact
     table: Table  # where it sits
-    _seat_chance: Chance | None = None  # the random numbers of the last seat that it took
 
     @abstractmethod
     def wants_card(self, hand: Hand, table: Table) -> bool:
@@ -544,25 +534,13 @@ class Player(ABC):
 
     @cached_property
     def random(self) -> Random:
-        """This player's own source of chance."""
-        return Random()
+        """This player's own source of chance. Once it has a seat, this follows the game's seed."""
+        return generator_of(self)
 
-    def sit_down(self, table: Table, chance: Chance) -> None:
-        """Take a seat: set self.table, and make self.random give that seat's numbers.
-
-        If a subclass keeps something else under either name, that is left alone.
-        """
-        attributes = vars(self)  # these can be set even if the subclass is frozen
-        present = getattr(type(self), "table", attributes.get("table", table))
-        if isinstance(present, Table):
-            attributes["table"] = table
-        if isinstance(self.random, Random) and chance is not self._seat_chance:
-            if self._seat_chance:  # it is leaving another seat, so note how far it had got there
-                self._seat_chance.state = Random.getstate(self.random)
-            attributes["_seat_chance"] = chance
-            self.random.seed(chance.seed)
-            if chance.state:  # it has sat here before, so go on from where it stopped
-                Random.setstate(self.random, chance.state)
+    def sit_down(self, table: Table, chance: "Chance") -> None:
+        """Take a seat: set self.table, and make self.random give that seat's numbers."""
+        show_table(self, table)
+        chance.lend_to(self)
 
 
 class Dealer(Player):
@@ -720,7 +698,7 @@ PLAYERS: dict[str, type[Player]] = {  # the bots that --seats offers
 class Seat:
     """A place at the table. The cards and money are the seat's, out of its player's reach."""
 
-    def __init__(self, name: str, player: Player, funds: int, chance: Chance) -> None:
+    def __init__(self, name: str, player: Player, funds: int, chance: "Chance") -> None:
         """Give a player its place and its money."""
         self.name = name
         self.player = player
@@ -1146,6 +1124,43 @@ def read_number_cards(cards: Cards) -> list[Card]:
         return [by_rank[word] for word in words_of(cards)]
     except KeyError as unknown:
         raise BlackjackError(f"{unknown} is not a card: give numbers from 1 to 11") from None
+
+
+class Chance:
+    """The random numbers that one seat's player is given."""
+
+    def __init__(self, seed: str = "0") -> None:
+        """Start with none of the numbers used."""
+        self.seed = seed  # decides the numbers
+        self.state: tuple[object, ...] = ()  # how far the player had got, if it has left the seat
+
+    def lend_to(self, player: Player) -> None:
+        """Make a player's generator give these numbers, from wherever it last stopped in them."""
+        generator = generator_of(player)
+        last = vars(player).get("_seat_chance")
+        if last is self:
+            return
+        if last:  # it is leaving another seat, so note how far it had got there
+            last.state = generator.getstate()
+        vars(player)["_seat_chance"] = self
+        generator.seed(self.seed)
+        if self.state:
+            generator.setstate(self.state)
+
+
+def generator_of(player: Player) -> Random:
+    """Return the generator that seats seed. It is self.random, unless a subclass has its own."""
+    attributes = vars(player)  # these can be set even if the subclass is frozen
+    if "_seat_random" not in attributes:
+        attributes["_seat_random"] = Random()
+    return cast(Random, attributes["_seat_random"])
+
+
+def show_table(player: Player, table: Table) -> None:
+    """Set a player's `table`, unless it keeps something else under that name."""
+    present = getattr(type(player), "table", vars(player).get("table", table))
+    if isinstance(present, Table):
+        vars(player)["table"] = table
 
 
 NO_COUNTS: tuple[int, ...] = (0,) * 12  # no cards of any value up to 11
@@ -2692,8 +2707,10 @@ class Guest(Player):
         """Make the player. It is seated before its __init__ runs, so that this can use the seed."""
 
         def start() -> None:
-            """Do what calling the class would, but seat the player half way."""
+            """Make an empty player, seat it, and then run its __init__."""
             self._player = self._class.__new__(self._class)  # who really decides
+            if is_built_in(owner_of(self._class, "random")):  # a copy of Player might make another
+                vars(self._player)["random"] = generator_of(self._player)
             Player.sit_down(self._player, table, chance)
             self._class.__init__(self._player)
 

@@ -903,6 +903,21 @@ class Library(unittest.TestCase):
         rates = [simulate(each, 50, seed=1).rate for each in (player, player, Gambler())]
         self.assertEqual(len(set(rates)), 1)
 
+    def test_a_generator_of_the_players_own_is_left_alone_here_as_on_the_command_line(self):
+        tosses = asks("return self.random.random() < 0.5")
+        for own in [
+            "def __init__(self):\n    self.random = random.Random(42)\n",
+            "def __init__(self, make=random.Random):\n    self.random; self.random = make(42)\n",
+            "random = random.Random(42)\n",
+        ]:
+            with self.subTest(own):
+                path = folder_of(self, bot=source(own + tosses)) / "bot.py"
+                seated, played = (runpy.run_path(path)["Bold"]() for _ in range(2))
+                Game([seated], seed=1)
+                self.assertEqual(seated.random.random(), Random(42).random())
+                [seat] = simulated(f"200 --seed 1 --seats {shlex.quote(str(path))}")["seats"]
+                self.assertEqual(seat["return"], simulate(played, 200, seed=1).rate)
+
     def test_a_player_may_be_a_frozen_dataclass(self):
         @dataclasses.dataclass(frozen=True)
         class Frozen(bj.CounterPlayer):
@@ -1928,6 +1943,11 @@ class StudentPlayers(unittest.TestCase):
         args = "--seats blackjack.py:Bold blackjack.py -a 1 --cards 2,3,K,2,3,K"
         result = launch(args, program=[sys.executable, "blackjack.py"], cwd=folder)
         self.assertIn("P1: lost 10 with (S:2, H:2)\nP2: lost 10 with (S:3, H:3)", result.out)
+
+    def test_chance_follows_the_seed_in_a_copy_of_the_program_that_makes_its_own_generator(self):
+        text = Path(PROGRAM[1]).read_text("utf-8").replace("generator_of(self)", "Random()")
+        work_in(self, older=text + "class Mine(RandomPlayer): pass")
+        self.assertEqual(run("-a 9 --seed 1 --seats older.py"), run("-a 9 --seed 1 --seats random"))
 
     def test_a_wrong_answer_from_a_class_in_the_program_is_blamed_on_its_own_line(self):
         text = Path(PROGRAM[1]).read_text("utf-8").partition("\nif __name__")[0]

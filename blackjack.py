@@ -8,15 +8,16 @@ It is a library with a command line on top. This plays one game, from cards that
 >>> seat.hand, seat.outcome, seat.funds
 ((S:10, S:9 -> 19), 'win', 110)
 
-Part one is the whole game: read it first. Players decide, observers report, and only Game moves
-cards and money. Each section uses only those above it, with two exceptions: the game has its
-arguments checked further down, and the Table asks the solver.
+Part one is the whole game: read it first. Players decide, observers report, and only Game deals
+cards and settles bets. Each section uses only those above it, with two exceptions: the game leaves
+its checks and bookkeeping to the two sections after it, and the Table asks the solver.
 
     Cards               Card, Hand and the shoes
     Rules               when the dealer hits, who wins, and what a win pays
     Players             the Table that they see; Player, Dealer and the bots
     Game                seats, observers, and the steps of a round
-    Arguments           defaults, limits and checks; reading cards from text; dealt()
+    Arguments           defaults, limits and checks; reading cards from text
+    Bookkeeping         what a seated player is handed, counts of unseen cards, and dealt()
 
 Part two measures.
 
@@ -242,8 +243,8 @@ class CardSource(ABC):
         """Take the next card."""
 
     @abstractmethod
-    def shuffle_if_low(self) -> bool:
-        """Make sure of enough cards for a game, and say whether that took a shuffle."""
+    def prepare_for_game(self) -> bool:
+        """Get enough cards ready for the next game, and say whether that took a shuffle."""
 
     @abstractmethod
     def unseen(self) -> dict[str, int]:
@@ -286,7 +287,7 @@ class Shoe(CardSource):
         self._ranks[card.rank] -= 1
         return card
 
-    def shuffle_if_low(self) -> bool:
+    def prepare_for_game(self) -> bool:
         """Shuffle all the cards if fewer than the reserve remain, and say whether it did."""
         if len(self._undealt) >= self.reserve:
             return False
@@ -316,16 +317,16 @@ class EndlessShoe(CardSource):
 
     def __init__(self, seed: str, cards: Cards = ()) -> None:
         """Deal the given cards first, and then those that the seed decides."""
-        self.packet = read_number_cards(cards)[::-1]  # the cards to deal first, the next one last
+        self._stacked = read_number_cards(cards)[::-1]  # those to deal first, the next one last
         self._random = Random(seed)  # picks the others
 
     def draw(self) -> Card:
         """Take the next number."""
-        if self.packet:
-            return self.packet.pop()
+        if self._stacked:
+            return self._stacked.pop()
         return NUMBER_CARDS[floor(self._random.random() * len(NUMBER_CARDS))]
 
-    def shuffle_if_low(self) -> bool:
+    def prepare_for_game(self) -> bool:
         """Do nothing: there are always enough cards."""
         return False
 
@@ -748,7 +749,7 @@ class Observer:
 
 
 class Game:
-    """A table of blackjack. It alone moves cards and money, for people, bots and simulations."""
+    """A table of blackjack. It alone deals cards and settles bets, whoever is playing."""
 
     def __init__(
         self,
@@ -825,7 +826,7 @@ class Game:
         self.dealer.clear()
         for seat in self.seats:
             seat.clear()
-        shuffled = self.shoe.shuffle_if_low()
+        shuffled = self.shoe.prepare_for_game()
         self.number += 1
         self.observer.game_started(shuffled)
 
@@ -1124,6 +1125,11 @@ def read_number_cards(cards: Cards) -> list[Card]:
         return [by_rank[word] for word in words_of(cards)]
     except KeyError as unknown:
         raise BlackjackError(f"{unknown} is not a card: give numbers from 1 to 11") from None
+
+
+# ==== Bookkeeping =================================================================================
+#
+# These stand behind a player's self.random and its Table. You can follow a round without them.
 
 
 class Chance:
@@ -1742,16 +1748,31 @@ BANK = 10**12  # a measured player is lent this much whenever it has less
 PACKET = 8  # how many cards are set aside for each simulated game
 
 
-class DuplicateShoe(CardSource):
-    """Deals each game from a packet of its own, so that all players meet the same games.
+class PacketShoe(CardSource):
+    """Deals each game from a packet of its own, so that all players meet the same games."""
 
-    What a game leaves of its packet is passed over. The rare game that needs more borrows from the
-    cards at the bottom, which no packet takes. Borrowed cards stay out until the next shuffle.
+    _packet: list[Card]  # what is left of this game's cards, the next one last
+
+    def turn_packet_round(self) -> None:
+        """Deal the rest of the packet from its other end."""
+        self._packet.reverse()
+
+    def pass_over_packet(self) -> None:
+        """Lay the rest of the packet face up, until the next game."""
+        self.passed_over = self._packet
+        self._packet = []
+
+
+class DuplicateShoe(PacketShoe):
+    """Decks that are dealt in packets.
+
+    The rare game that needs more than its packet borrows from the cards at the bottom, which no
+    packet takes. Borrowed cards stay out until the next shuffle.
     """
 
     def __init__(self, seed: str, decks: int, reserve: int) -> None:
         """Shuffle the cards."""
-        self.packet: list[Card] = []  # what is left of this game's cards, the next one last
+        self._packet = []
         self._reserve = reserve
         self._cards = DECK * decks  # all of them, in their first order
         self._random = Random(seed)  # decides the shuffles
@@ -1760,13 +1781,14 @@ class DuplicateShoe(CardSource):
         self._full = count_ranks(self._cards)  # how many there are of each rank
         self._shuffle()
 
-    def shuffle_if_low(self) -> bool:
+    def prepare_for_game(self) -> bool:
         """Shuffle if fewer than the reserve are left, and take the next game's packet."""
         is_low = self._left < self._reserve
         if is_low:
             self._shuffle()
         self._left -= PACKET
-        self.packet = self._pile[self._left : self._left + PACKET]
+        self._packet = self._pile[self._left : self._left + PACKET]
+        self.passed_over = ()
         return is_low
 
     def _shuffle(self) -> None:
@@ -1781,8 +1803,8 @@ class DuplicateShoe(CardSource):
 
     def draw(self) -> Card:
         """Take the packet's next card, or borrow one."""
-        if self.packet:
-            return self.packet.pop()
+        if self._packet:
+            return self._packet.pop()
         # The game's packet decides the order of trying, so that all players borrow alike.
         chance = Random(str([card.rank for card in self._pile[self._left : self._left + PACKET]]))
         while len(self._borrowed) < self._bottom:
@@ -1799,23 +1821,35 @@ class DuplicateShoe(CardSource):
             self._ranks[card.rank] -= 1
         self._counted = self._left
         unseen = self._ranks.copy()
-        for card in self.packet:
+        for card in self._packet:
             unseen[card.rank] += 1
         return unseen
 
 
-class DuplicateNumbers(EndlessShoe):
-    """The simple game's numbers, with a packet for each game, and spare ones for a long game."""
+class DuplicateNumbers(PacketShoe):
+    """The simple game's numbers, dealt in packets."""
 
     def __init__(self, seed: str) -> None:
         """Start the two streams of numbers."""
-        super().__init__(f"{seed}/more")
+        self._packet = []
         self._numbers = EndlessShoe(seed)  # fills the packets
+        self._spares = EndlessShoe(f"{seed}/more")  # for the rare game that needs more
 
-    def shuffle_if_low(self) -> bool:
+    def prepare_for_game(self) -> bool:
         """Take the next game's packet. It is larger, since the numbers are lower than cards."""
-        self.packet = [self._numbers.draw() for _ in range(PACKET + 2)]
+        self._packet = [self._numbers.draw() for _ in range(PACKET + 2)]
+        self.passed_over = ()
         return False
+
+    def draw(self) -> Card:
+        """Take the packet's next number, or a spare one."""
+        if self._packet:
+            return self._packet.pop()
+        return self._spares.draw()
+
+    def unseen(self) -> dict[str, int]:
+        """Count one of each number, as any endless shoe does."""
+        return self._numbers.unseen()
 
 
 class Result:
@@ -1930,6 +1964,8 @@ class Simulation(Observer):
     """Silent games for one player, alone and with funds that never run out.
 
     The games come in blocks. Each block has a shoe of its own, so it can be played anywhere.
+    A simulation does more than observe: it changes the game's shoe, tells that shoe when to turn
+    its packet round or pass it over, and lends the seat money.
     """
 
     STRETCH = 100  # the most games between two reports of progress
@@ -1991,7 +2027,6 @@ class Simulation(Observer):
             if seat.funds < BANK:
                 seat.funds += BANK
             game.play_round()
-            self._shoe.passed_over = ()
             bets.append(seat.bet or 1)
             gains.append(seat.gain)
             if self.played is not None:
@@ -2005,16 +2040,15 @@ class Simulation(Observer):
 
     def hidden_card_shown(self) -> None:
         """Have the dealer draw from the packet's other end, whatever the player has taken."""
-        self._shoe.packet.reverse()
+        self._shoe.turn_packet_round()
 
     def game_ended(self) -> None:
         """Pass over the rest of the packet, face up."""
-        self._shoe.passed_over = self._shoe.packet
-        self._shoe.packet = []
+        self._shoe.pass_over_packet()
         if self.result.review:
             self.result.review.end_game()
 
-    def _new_shoe(self, seed: str) -> DuplicateShoe | DuplicateNumbers:
+    def _new_shoe(self, seed: str) -> PacketShoe:
         """Make the shoe for one block."""
         if self.game.rules.endless:
             return DuplicateNumbers(seed)

@@ -668,17 +668,17 @@ class Shoes(unittest.TestCase):
 
     def test_a_shuffle_comes_only_when_fewer_than_the_reserve_remain(self):
         shoe = Shoe(reserve=52)
-        self.assertFalse(shoe.shuffle_if_low())
+        self.assertFalse(shoe.prepare_for_game())
         shoe.draw()
-        self.assertEqual((shoe.shuffle_if_low(), len(shoe)), (True, 52))
+        self.assertEqual((shoe.prepare_for_game(), len(shoe)), (True, 52))
 
     def test_stacked_cards_hold_up_no_shuffle_once_they_are_dealt(self):
         shoe = Shoe(cards="2 3", reserve=52)
         shoe.draw()
-        self.assertRaisesRegex(BlackjackError, "undealt --cards", shoe.shuffle_if_low)
+        self.assertRaisesRegex(BlackjackError, "undealt --cards", shoe.prepare_for_game)
         for _ in range(2):
             shoe.draw()
-            self.assertTrue(shoe.shuffle_if_low())
+            self.assertTrue(shoe.prepare_for_game())
 
     def test_a_new_shoe_deals_every_card_once(self):
         for decks in (1, 2, 8):
@@ -1257,7 +1257,7 @@ class DuplicateDeals(unittest.TestCase):
 
     def test_a_shoe_with_no_more_to_lend_says_so(self):
         shoe = bj.DuplicateShoe("1", decks=1, reserve=20)
-        shoe.shuffle_if_low()
+        shoe.prepare_for_game()
         self.assertEqual(len({shoe.draw() for _ in range(8 + 12)}), 20)
         self.assertRaisesRegex(BlackjackError, "add decks", shoe.draw)
 
@@ -1273,7 +1273,8 @@ class DuplicateDeals(unittest.TestCase):
                 shown.add(("move", len(table.hands)))
                 return False
 
-        simulate(Peeker(), 20, seed=1)
+        for rules in ("casino", "simple"):
+            simulate(Peeker(), 20, seed=1, rules=rules)
         self.assertEqual(shown, {("bet", 0), ("move", 1)})
 
     def test_a_simulated_shoe_is_dealt_deep(self):

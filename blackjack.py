@@ -252,7 +252,7 @@ class CardSource(ABC):
 
 
 class Shoe(CardSource):
-    """Decks shuffled together. Its cards are numbered, from 0 for the first deck's first.
+    """Decks shuffled together. Each card has a number: 0 to 51 in the first deck, and so on.
 
     >>> shoe = Shoe(decks=2, cards="K 7h")
     >>> shoe.draw(), shoe.draw(), len(shoe)
@@ -368,7 +368,15 @@ PAYOUTS = {BLACKJACK: 1, WIN: 1, DRAW: 0, LOSS: -1, BUST: -1}  # what each gains
 
 
 class Rules:
-    """Casino blackjack, as the first assignment's sample runs play it."""
+    """Casino blackjack, as the first assignment's sample runs play it. A house rule is a subclass.
+
+    >>> class BlackjackPaysMore(Rules):
+    ...     def payout(self, outcome):
+    ...         return 1.5 if outcome == BLACKJACK else super().payout(outcome)
+    >>> [seat] = Game([AutoPlayer()], rules=BlackjackPaysMore(), cards="A 9 K 9").play()
+    >>> seat.bet, seat.outcome, seat.gain
+    (10, 'blackjack', 15)
+    """
 
     endless = False  # whether cards are the numbers 1 to 11, from no deck
     betting = True  # whether seats have funds and bet them
@@ -449,7 +457,12 @@ BOT_BET = 10  # what a bot bets, unless it has less
 
 
 class Table:
-    """All that a player may know beyond its own hand. It can be read, but not changed."""
+    """All that a player may know beyond its own hand. It can be read, but not changed.
+
+    >>> hand, table = dealt("10 6", up="7")
+    >>> table.up_card, table.unseen[10], round(table.odds(hand).bust, 2)
+    (S:7, 15, 0.59)
+    """
 
     __slots__ = ("_game", "_solver")
 
@@ -513,7 +526,15 @@ class Table:
 
 
 class Player(ABC):
-    """Someone who decides what to bet and when to take a card. A subclass writes wants_card()."""
+    """Someone who decides what to bet and when to take a card. A subclass writes wants_card().
+
+    >>> class Careful(Player):
+    ...     def wants_card(self, hand, table):
+    ...         return hand.total < 15
+    >>> [seat] = Game([Careful()], cards="10 10 2 7 6").play()
+    >>> seat.hand, seat.outcome
+    ((S:10, S:2, S:6 -> 18), 'win')
+    """
 
     cards_only = False  # a class that uses no chance or memory sets this, to allow --exact
     table: Table  # where it sits
@@ -749,7 +770,12 @@ class Observer:
 
 
 class Game:
-    """A table of blackjack. It alone deals cards and settles bets, whoever is playing."""
+    """A table of blackjack. It alone deals cards and settles bets, whoever is playing.
+
+    >>> game = Game([AutoPlayer(), TimidPlayer()], decks=2, funds=500, seed=1)
+    >>> [seat.funds for seat in game.play(20)], game.dealer.funds
+    ([470, 440], 90)
+    """
 
     def __init__(
         self,
@@ -2757,7 +2783,7 @@ class Guest(Player):
     def bet(self, funds: int) -> int:
         """Pass on the player's bet. Where the bet is fixed, any answer will do."""
         if self._options.bet:
-            self._file.calls -= 1  # so that a seed gives the remarks that it always has
+            self._file.calls -= 1  # that count seeds the remarks, and leaves out a fixed bet
             return self._call("bet", NO_CARDS, lambda: self._player.bet(funds))
         return self._call("bet", NO_CARDS, lambda: legal_bet(self._player.bet(funds), funds))
 
@@ -2837,7 +2863,7 @@ class Kind:
         return player_class
 
     def new_player(self, file: PlayerFile, options: Options) -> Player:
-        """Return a new player. Any but the forgetful bots may be a student's work."""
+        """Return a new player. Unless it is one of the FORGETFUL bots, a Guest watches over it."""
         if self.text in FORGETFUL:
             return self.player_class(file)()
         return Guest(file, self.player_class(file), options)
@@ -3738,8 +3764,6 @@ def to_json(fields: object) -> str:
 
 # ==== Terminal: reports on a game =================================================================
 
-AIM = "Get closer to 21 than the dealer without going over."  # the game, for a newcomer
-
 
 @lru_cache
 def ratio(payout: float) -> str:
@@ -3785,7 +3809,7 @@ def help_report(rules: Rules) -> list[str]:
             "Hi-Lo adds 1 for each 2 to 6 that is seen, and takes 1 for each ten or ace.",
         ]
     return [
-        AIM,
+        'Get nearer 21 than the dealer. Over 21 is "bust": you lose.',
         *cards,
         "; ".join(facts).capitalize() + ".",
         "odds, hint: the next card's chances, and the better move",
@@ -4777,7 +4801,7 @@ class TableStyle(Style):
             share = self.BOTS_ALONE / (self.options.games or 1)
             self._pacer.patience = min(Pacer.PATIENCE, share)
         elif self.game.number == 1:
-            self.say(AIM)
+            self.say("Get closer to 21 than the dealer without going over.")
 
     def hands_dealt(self, seats: list[Seat]) -> None:
         """Hear what is said about the opening hands."""

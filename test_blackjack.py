@@ -1513,7 +1513,7 @@ class ExactReturns(unittest.TestCase):
         self.assertIn("uses chance", many["out"])  # which brings the generator's place full circle
         self.assertEqual(third["return"], -0.192048)
 
-    def test_equal_exact_returns_keep_their_order_however_the_work_is_shared(self):
+    def test_seats_with_equal_exact_returns_keep_the_order_given(self):
         out = run(
             f"--exact --rules simple --jobs 2 --seats auto {player_file(self, CARDS_ONLY + AUTO)}"
         ).out
@@ -3783,6 +3783,11 @@ class TableStyle(unittest.TestCase):
                 picture = self.watch("-p 3 --bet 1 --seed 3", f"{command}\n", (60, 10))[1][1]
                 self.assertIn(start, "".join(picture.partition(">>>")[0].splitlines()[-10:]))
 
+    def test_the_help_leaves_the_hands_in_view_at_60_by_20(self):
+        picture = self.watch("--bet 10 --seed 3", "help\n", (60, 20))[1][1]
+        in_view = picture.partition(">>>")[0].splitlines()[-20:]
+        self.assertRegex("\n".join(in_view), r"(?s)Dealer.*▶ P1.*bust.*Hi-Lo")
+
     def test_what_a_player_prints_is_not_drawn_over(self):
         kind = player_file(self, asks("print('so?\\a', hand.total)", "return False"))
         pictures = self.watch(f"--seats {kind},human --bet 1 --cards 2,K,9,3,Q,9", "s\n")[1]
@@ -3926,9 +3931,9 @@ class SimpleGames(unittest.TestCase):
         self.assertNotIn("wins at once", run("--rules totals", "help").out)
         self.assertRegex(run("--seed 1", "help").out, r"(?s)wins at once.*open bets.*Hi-Lo")
 
-    def test_the_help_says_what_hard_means_and_what_the_charts_columns_are(self):
+    def test_the_help_says_what_bust_and_hard_mean_and_what_the_charts_columns_are(self):
         out = run("--seed 1", "help").out
-        self.assertRegex(out, r'(?s)other is "hard".*columns are the dealer')
+        self.assertRegex(out, r'(?s)Over 21 is "bust".*other is "hard".*columns are the dealer')
 
 
 # ==== Command line ================================================================================

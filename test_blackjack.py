@@ -1731,7 +1731,10 @@ class Readme(unittest.TestCase):
 
     def example_files(self):
         files = {re.match(r"# (\w+)\.py", code): code for code in self.blocks("python")}
-        entries = {"class__ann": source(AUTO), "class__bob": source(asks("return {}[8]"))}
+        entries = {
+            f"class__{student}__bot": source(body).replace("Bold", "Bot")
+            for student, body in {"ann": AUTO, "bob": asks("return {}[8]")}.items()
+        }
         return folder_of(self, **entries, **{name[1]: code for name, code in files.items() if name})
 
     def test_each_example_prints_what_is_shown(self):
@@ -1743,7 +1746,7 @@ class Readme(unittest.TestCase):
             script, args, shown = re.fullmatch(form, example).groups("")
             result = launch(args, script.replace("\\n", "\n").encode(), cwd=folder)
             self.assertEqual(result.status, 2 if "class/" in args else 0, result.err)
-            out = result.out.lstrip("\ufeff").replace("class\\", "class/")
+            out = result.out.lstrip("\ufeff").replace("\\", "/")
             pattern = ".*".join(map(re.escape, shown.split("...\n")))  # ... skips lines
             self.assertRegex(out, rf"(?s)\A{pattern}\Z")
 

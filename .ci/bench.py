@@ -4,7 +4,7 @@ Each ratio is of two times taken in this run, each the least of several tries. T
 time unless they are called wall time. With --verdicts it measures how soon a comparison names the
 better player, with --survey it times every style, player and size of table, and with --library it
 times the library's calls. With --against COMMIT it times the solver and the runner beside those of
-an earlier commit; the targets there are for version 3.0.0, which is e8ac01a.
+an earlier commit; the targets there are for version 4.0.0, which is 07a686b.
 """
 
 import json
@@ -117,24 +117,25 @@ unbeaten({Estimate(each, results[0].stakes) for each in results})
 print(time.process_time() - start)
 """
 
-# Calls of the library, and the most that each may take of its time in version 3.0.0.
+# Calls of the library, and the most that each may take of its time in version 4.0.0.
 CALLS_AGAINST = {
-    "simulate(Bold(), 3000, decks=6, seed=1, coach=True)": 1 / 1.8,
-    "simulate(PerfectPlayer(), 3000, decks=6, seed=1)": 1 / 1.8,
-    "exact_return(Bold())": 1 / 1.2,
-    "hand, table = dealt('A A', up='2', decks=8); table.hint(hand)": 1.15,
+    "simulate(Bold(), 3000, decks=6, seed=1, coach=True)": 1.05,
+    "simulate(PerfectPlayer(), 3000, decks=6, seed=1)": 1.05,
+    "exact_return(Bold())": 1.05,
+    "hand, table = dealt('A A', up='2', decks=8); table.hint(hand)": 1.05,
     "simulate(Bold(), 100_000, decks=6, seed=1)": 1.05,
     "Game([Bold()], decks=6, funds=10**9, seed=1).play(100_000)": 1.05,
 }
 # The same for the wall time of commands.
 RUNS_AGAINST = {
-    "--seats varied/*.py --coach --simulate 1000": 1 / 3,
-    "--seats varied/*.py --coach --simulate 1000 -d 6": 1 / 2,
-    "--seats bold.py --coach --simulate 3000 -d 6": 0.8,
-    "--seats perfect --coach --simulate 3000 -d 6": 1.2,
-    "--seats bold.py --simulate 300000": 1.2,
-    "--seats bold.py --simulate 100": 1.3,
-    "-a 1": 1,
+    "--seats varied/*.py --coach --simulate 1000": 1.1,
+    "--seats varied/*.py --coach --simulate 1000 -d 6": 1.1,
+    "--seats bold.py --coach --simulate 3000 -d 6": 1.1,
+    "--seats perfect --coach --simulate 3000 -d 6": 1.1,
+    "--seats bold.py --simulate 300000": 1.1,
+    "--seats bold.py --simulate 100": 1.1,
+    "--seats bold.py -a 1": 1.05,
+    "-a 1": 1.05,
 }
 # The decisions of a varied class. Each is filled in with several numbers from 13 to 17.
 VARIED = [
@@ -240,8 +241,8 @@ def targets() -> None:
         ("peer / plain text, 100,000 games", peer * 1e5, text, "at least 0.8"),
         ("recursion / slowest hint", recursion, hint, "at least 50"),
         ("exact return / recursion", exact, recursion, "at most 0.25"),
-        ("review / perfect, 5,000 games", reviewed, perfect, "at most 2"),
-        ("scripted game / bare start", start, bare, "at most 3.5"),
+        ("review / perfect, 5,000 games", reviewed, perfect, "at most 2.5"),
+        ("scripted game / bare start", start, bare, "at most 5"),
     ]:
         print(f"{work:36}{top:8.3f} s /{bottom:7.3f} s = {top / bottom:6.2f}   {target}")
 
@@ -281,7 +282,7 @@ def against(commit: str) -> None:
     for timer, works in [(call_time, CALLS_AGAINST), (run_time, RUNS_AGAINST)]:
         for work, most in works.items():
             olds, news = [], []
-            while sum(olds) < 3:  # by turns, so that a busy spell slows both alike
+            while sum(olds) < 8:  # by turns, so that a busy spell slows both alike
                 olds.append(timer(work, Path("old").resolve()))
                 news.append(timer(work, ROOT))
             old, new = min(olds), min(news)

@@ -2919,17 +2919,25 @@ class News:
 class SharedPipe(io.FileIO):
     """An entry's stderr, which is the same pipe for all the entries."""
 
+    busy_since = inf  # when the write that is under way began, if there is one
+
     def write(self, printed: "ReadableBuffer") -> int:
         """Write a line. That never fails, so a player ends well though the main process is gone."""
-        with suppress(OSError):
-            if sys.platform != "linux":
-                return super().write(printed)
-            os.lockf(2, os.F_LOCK, 0)  # or another's line could get inside a long one
-            try:
-                return super().write(printed)
-            finally:
-                os.lockf(2, os.F_ULOCK, 0)
-        return len(bytes(printed))
+        self.busy_since = time.monotonic()
+        self._lock(True)
+        try:
+            return super().write(printed)
+        except OSError:
+            return len(bytes(printed))
+        finally:
+            self._lock(False)
+            self.busy_since = inf
+
+    def _lock(self, is_locked: bool) -> None:
+        """Keep the others out or let them in, where the system can. A long line needs that."""
+        if sys.platform != "win32":
+            with suppress(OSError):
+                os.lockf(2, os.F_LOCK if is_locked else os.F_ULOCK, 0)
 
 
 class Link:
@@ -2945,8 +2953,8 @@ class Link:
         self._out = os.fdopen(os.dup(1), "wb")  # takes the news
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
-        lines = io.BufferedWriter(SharedPipe(2, "w", closefd=False), Prints.PIECE)
-        sys.stdout = sys.stderr = io.TextIOWrapper(lines)
+        self._prints = SharedPipe(2, "w", closefd=False)
+        sys.stdout = sys.stderr = io.TextIOWrapper(io.BufferedWriter(self._prints, Prints.PIECE))
         write_utf8(sys.stderr)
         if sys.platform != "win32":  # the line must close with this process, whatever it has forked
             os.register_at_fork(after_in_child=self._out.close)
@@ -2998,6 +3006,9 @@ class Link:
 
     def _time_out(self) -> None:
         """Save what the player has written, and have faulthandler act at once."""
+        if time.monotonic() > self._prints.busy_since + TIME_LIMIT / 2:
+            self._start_clock()  # it is not at fault: the main process is paused, as by Ctrl-Z
+            return
         flush_open_files()
         faulthandler.dump_traceback_later(0.001, exit=True, file=self._out)
 
@@ -3345,6 +3356,7 @@ class Comparison:
         finally:
             self._stop(force=False)
             self._cores.shutdown()
+            self._prints.close()
         for entry, replay in self._replays.items():  # so that all figures are of the same games
             entry.news.finding = replay.result if replay.game.number else None
 

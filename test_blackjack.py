@@ -3443,6 +3443,17 @@ class EntriesPrints(RealProcess):
         err = launch("--simulate 30 --seed 1 --jobs 3 --seats *.py").err
         self.assertEqual({len(line) * len(set(line)) for line in err.splitlines()}, {70_000})
 
+    def test_a_pause_by_ctrl_z_puts_nobody_out_though_it_fills_the_pipe(self):
+        waits = "os.mkdir('begun')\nwhile not os.path.exists('paused'): time.sleep(0.01)\n"
+        work_in(self, bot=source(waits + "for _ in range(2000): print('x' * 99)\n" + STANDS))
+        process = self.start("--simulate 9 --seed 1 --seats bot.py", hasty(0.5))
+        self.wait_for_files("begun")
+        process.send_signal(signal.SIGSTOP)
+        os.mkdir("paused")
+        time.sleep(1)
+        process.send_signal(signal.SIGCONT)
+        self.assertEqual((len(process.communicate(timeout=20)[1]), process.wait()), (200_000, 0))
+
     def test_a_print_cuts_no_atexit_function_short_when_the_main_process_is_killed(self):
         saves = "import atexit; atexit.register(lambda: [print('saving'), os.mkdir('saved')])\n"
         work_in(self, bot=source(saves + "os.mkdir('begun')\n" + STANDS))

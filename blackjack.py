@@ -2403,16 +2403,7 @@ def to_stderr(message: str) -> None:
         write_stderr(f"blackjack: {printable(message)}\n")
 
 
-# ==== Players' files ==============================================================================
-
-SIGNATURES = {  # what a student may define, and how
-    "wants_card": "write wants_card(self, hand, table)",
-    "bet": "write bet(self, funds), find the table in self.table, and call nothing else `bet`",
-    "remark": "write remark(self, hand)",
-    "after_game": "write after_game(self, hand, dealer_hand, gain)",
-}
-# The bots that are known to use no chance in play, and to remember nothing.
-FORGETFUL = ("auto", "even", "timid", "noisy", "basic", "counter", "perfect")
+# ==== Players' files: their surroundings ==========================================================
 
 
 def swap(owner: object, name: str, stand_in: object, undo: ExitStack) -> None:
@@ -2423,8 +2414,9 @@ def swap(owner: object, name: str, stand_in: object, undo: ExitStack) -> None:
 
 def flush_open_files() -> None:
     """Flush the files that players have left open. Python may lose their last lines at its exit."""
+    kinds = (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom)
     for thing in gc.get_objects():
-        if type(thing) in (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom):
+        if type(thing) in kinds:
             with suppress(OSError, ValueError):
                 thing.flush()
 
@@ -2441,6 +2433,7 @@ class Outlet(io.BufferedIOBase):
     def __init__(self, out: TextIO) -> None:
         """Lead to one of this program's streams."""
         self._out = out
+        self.name = getattr(out, "name", "")  # such as <stdout>
 
     def write(self, printed: "ReadableBuffer") -> int:
         """Pass on a line at a time, so that the stream sends no part of one with the last."""
@@ -2559,6 +2552,18 @@ class Workspaces:
         return any(os.path.dirname(place) in self._libraries for place in places)
 
 
+# ==== Players' files: finding and calling a player ================================================
+
+SIGNATURES = {  # what a student may define, and how
+    "wants_card": "write wants_card(self, hand, table)",
+    "bet": "write bet(self, funds), find the table in self.table, and call nothing else `bet`",
+    "remark": "write remark(self, hand)",
+    "after_game": "write after_game(self, hand, dealer_hand, gain)",
+}
+# The bots that are known to use no chance in play, and to remember nothing.
+FORGETFUL = ("auto", "even", "timid", "noisy", "basic", "counter", "perfect")
+
+
 def players_in(module: ModuleType) -> dict[str, type[Player]]:
     """Return the Player classes that a module has written or imported, by their names there."""
     # A student's copy of this program has a Player of its own, so issubclass() will not do.
@@ -2586,45 +2591,54 @@ def stray_functions(module: ModuleType, method: str) -> list[ast.FunctionDef]:
 
     This reads the file's text, since the compiled code lacks a function that follows a `return`.
     """
-    from difflib import get_close_matches
-
-    text = getsource(module)
-    names = re.findall(r"def\s+(\w+)", text)
-    alike = {name for name in names if get_close_matches(name.lower(), [method], cutoff=0.85)}
+    try:
+        text = getsource(module)
+    except (OSError, TypeError):  # it has no file, as in a notebook
+        return []
+    alike = {name for name in re.findall(r"def\s+(\w+)", text) if is_like(name, method)}
     if not alike:
         return []
     nodes = list(ast.walk(ast.parse(text)))
+    classes = [node for node in nodes if isinstance(node, ast.ClassDef)]
     functions = [node for node in nodes if isinstance(node, ast.FunctionDef)]
     players = players_in(module).values()
     owners = {owner_of(player, method).__name__ for player in players}
     family = {base.__name__ for each in players for base in each.__mro__ if not is_built_in(base)}
-    placed = []  # what stands in the body of a class that gives a Player this method
-    users: list[ast.AST] = []  # the students' Players and their mixins, and all that those call
-    for node in nodes:
-        if isinstance(node, ast.ClassDef):
-            if node.name in owners or node.name not in vars(module):  # or is made later, by a test
-                placed += node.body
-            if node.name in family:
-                users.append(node)
-    for user in users:
-        used = names_used(user, method)
-        users += [function for function in functions if function.name in used]
-        functions = [function for function in functions if function.name not in used]
-    return [
-        function
-        for function in functions
-        if function.name in alike and not (function.name == method and function in placed)
-    ]
+    unused = alike - names_used(
+        [each for each in classes if each.name in family], functions, method
+    )
+    strays = [function for function in functions if function.name in unused]
+    for each in classes:
+        # A class that the module lacks is made only later, as by a test, and may well be a Player.
+        if each.name in owners or each.name not in vars(module):
+            strays = [stray for stray in strays if stray.name != method or stray not in each.body]
+    return strays
 
 
-def names_used(code: ast.AST, method: str) -> set[str]:
-    """Return the names that some code uses. A player's call of its own method does not count."""
-    return {
-        node.id if isinstance(node, ast.Name) else node.attr
-        for node in ast.walk(code)
-        if isinstance(node, (ast.Name, ast.Attribute))
-        and ast.unparse(node) not in (f"self.{method}", f"super().{method}")
-    }
+def is_like(name: str, method: str) -> bool:
+    """Say whether a name is that of a method, or nearly so: wantsCard, but not wants_card_hard."""
+    from difflib import SequenceMatcher
+
+    return SequenceMatcher(a=name.lower(), b=method).ratio() >= 0.85
+
+
+def names_used(
+    classes: list[ast.ClassDef], functions: list[ast.FunctionDef], method: str
+) -> set[str]:
+    """Return the names that the classes use, themselves or through any of the functions.
+
+    A player's call of its own `method` does not count, since that reaches no stray function.
+    """
+    own_calls = (f"self.{method}", f"super().{method}")
+    used = set()
+    to_read: list[ast.AST] = [*classes]
+    while to_read:
+        for node in ast.walk(to_read.pop()):
+            name = getattr(node, "id", None) or getattr(node, "attr", None)  # of x, or of y.x
+            if name and name not in used and ast.unparse(node) not in own_calls:
+                used.add(name)
+                to_read += [function for function in functions if function.name == name]
+    return used
 
 
 class PlayerFile:
@@ -2707,17 +2721,16 @@ class PlayerFile:
             return
         self._checked.add(player_class)
         self._workspaces.enter(self._workspace)
+        module = sys.modules.get(player_class.__module__)
         for method in ("wants_card", "after_game"):
-            if is_built_in(owner_of(player_class, method)):
-                with suppress(KeyError, OSError, TypeError):  # a notebook's class has no file
-                    module = sys.modules[player_class.__module__]
-                    for stray in stray_functions(module, method):
-                        place = self.path if module.__file__ == self._source else module.__file__
-                        raise BlackjackError(
-                            f"{place}, line {stray.lineno}: {stray.name} is never called:"
-                            f" {SIGNATURES[method]}, indented once, in a class that begins like"
-                            " `class Mine(Player):`"
-                        )
+            if module and is_built_in(owner_of(player_class, method)):
+                for stray in stray_functions(module, method):
+                    place = self.path if module.__file__ == self._source else module.__file__
+                    raise BlackjackError(
+                        f"{place}, line {stray.lineno}: {stray.name} is never called:"
+                        f" {SIGNATURES[method]}, indented once, in a class that begins like"
+                        " `class Mine(Player):`"
+                    )
 
     @cached_property
     def _module(self) -> ModuleType:

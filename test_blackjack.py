@@ -2116,9 +2116,10 @@ class Sharp(BasicPlayer):
         work_in(self, mine=text + "PLAYERS['mine'] = Mine\nmain()")
         result = launch("--seats mine -a 1", program=[sys.executable, "mine.py"])
         self.assertIn(f"line {text.count(chr(10))}: afterGame is never called", result.err)
-        typed_in = type("Mine", (AutoPlayer,), {"__module__": "a notebook"})
-        enter(self, mock.patch.dict(bj.PLAYERS, mine=typed_in))
-        self.assertEqual(run("--seats mine -a 1").status, 0)
+        for module in ("builtins", "no module"):  # the first has no file, like a notebook
+            typed_in = type("Mine", (AutoPlayer,), {"__module__": module})
+            with self.subTest(module), mock.patch.dict(bj.PLAYERS, mine=typed_in):
+                self.assertEqual(run("--seats mine -a 1").status, 0)
 
 
 class Neighbours(unittest.TestCase):
@@ -2200,7 +2201,9 @@ class OwnStreams(unittest.TestCase):
                 self.assertEqual((mine.status, mine.out.replace("a says\n", "")), usual[:2])
 
     def test_a_students_stream_knows_its_descriptor_and_whether_it_is_a_terminal(self):
-        kind = player_file(self, "print(os.sys.stdout.isatty())\n" + STANDS)
+        kind = player_file(
+            self, "print(os.sys.stdout.isatty(), os.sys.stdout.name, sep='')\n" + STANDS
+        )
         self.assertIn("True\n", run(f"-a 1 --seats {kind}", screen=True).out)
         kind = player_file(self, "os.write(os.sys.stdout.fileno(), b'raw')\n" + STANDS)
         self.assertEqual(launch(f"-a 1 --seed 1 --style json --seats {kind}").err, "raw")

@@ -2428,7 +2428,7 @@ def flush_at_exit() -> None:
 
 
 class Outlet(io.BufferedIOBase):
-    """What lies under a student's stdout or stderr, so that wrapping or closing it harms nobody."""
+    """What lies under a student's stdout or stderr. Closing it leaves the real stream open."""
 
     def __init__(self, out: TextIO) -> None:
         """Lead to one of this program's streams."""
@@ -2436,10 +2436,11 @@ class Outlet(io.BufferedIOBase):
         self.name = getattr(out, "name", "")  # such as <stdout>
 
     def write(self, printed: "ReadableBuffer") -> int:
-        """Pass on a line at a time, so that the stream sends no part of one with the last."""
-        for line in str(printed, "utf-8", "replace").splitlines(keepends=True):
-            self._out.write(line)
-        return len(bytes(printed))
+        """Pass text on, unless the stream has been closed."""
+        data = bytes(printed)
+        with suppress(ValueError):
+            self._out.write(data.decode(errors="replace"))
+        return len(data)
 
     def flush(self) -> None:
         """Flush the stream, unless it has been closed."""
@@ -2930,27 +2931,32 @@ class News:
 
 
 class SharedPipe(io.FileIO):
-    """An entry's stderr, which is the same pipe for all the entries."""
+    """An entry's stderr, which is the same pipe for all the entries.
 
-    busy_since = inf  # when the write that is under way began, if there is one
+    The system keeps only a short write in one piece. So prints go as short records, each signed by
+    its process, and Prints makes lines of them again.
+    """
+
+    MARK = b"\xff"  # comes before and after a record's signature; no UTF-8 has this byte
+    NEWLINE = b"\xfe"  # nor this one, which stands for a line end inside a record
+    RATE = 400_000  # the bytes that count as one second of a player's time
+
+    excused = 0.0  # the seconds that writes have taken, beyond what their bytes count as
+    _began = inf  # when the write that is under way began, if there is one
 
     def write(self, printed: "ReadableBuffer") -> int:
-        """Write a line. That never fails, so a player ends well though the main process is gone."""
-        self.busy_since = time.monotonic()
-        self._lock(True)
-        try:
-            return super().write(printed)
-        except OSError:
-            return len(bytes(printed))
-        finally:
-            self._lock(False)
-            self.busy_since = inf
+        """Write one record. That never fails, so a player ends well if the main process is gone."""
+        piece = bytes(memoryview(printed)[:490]).replace(b"\n", self.NEWLINE)
+        self._began = time.monotonic()
+        with suppress(OSError):
+            super().write(b"%b%d%b%b\n" % (self.MARK, os.getpid(), self.MARK, piece))
+        self.excused += time.monotonic() - self._began - len(piece) / self.RATE
+        self._began = inf
+        return len(piece)
 
-    def _lock(self, is_locked: bool) -> None:
-        """Keep the others out or let them in, where the system can. A long line needs that."""
-        if sys.platform != "win32":
-            with suppress(OSError):
-                os.lockf(2, os.F_LOCK if is_locked else os.F_ULOCK, 0)
+    def delay(self) -> float:
+        """Return the seconds that a full pipe has cost the player, as when the run is paused."""
+        return self.excused + max(0, time.monotonic() - self._began)
 
 
 class Link:
@@ -2967,7 +2973,7 @@ class Link:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
         self._prints = SharedPipe(2, "w", closefd=False)
-        sys.stdout = sys.stderr = io.TextIOWrapper(io.BufferedWriter(self._prints, Prints.PIECE))
+        sys.stdout = sys.stderr = io.TextIOWrapper(io.BufferedWriter(self._prints))
         write_utf8(sys.stderr)
         if sys.platform != "win32":  # the line must close with this process, whatever it has forked
             os.register_at_fork(after_in_child=self._out.close)
@@ -3007,23 +3013,29 @@ class Link:
         self.news.played.clear()
 
     def _start_clock(self) -> None:
-        """Begin a turn. If it overruns, faulthandler lists the lines in progress, and exits."""
+        """Begin a turn."""
+        self._turn_ends = time.monotonic() + TURN
+        self._prints.excused = 0
+        self._set_alarm(TURN + TIME_LIMIT)
+
+    def _set_alarm(self, seconds: float) -> None:
+        """Allow so many seconds. Then faulthandler lists the lines in progress, and exits."""
         from threading import Timer
 
-        self._turn_ends = time.monotonic() + TURN
-        self._alarm = Timer(TURN + TIME_LIMIT, self._time_out)
+        self._alarm = Timer(seconds, self._time_out)
         self._alarm.daemon = True
         self._alarm.start()
         # That alarm needs Python to run, which a player's endless sum() would not let it.
-        faulthandler.dump_traceback_later(TURN + TIME_LIMIT + GRACE, exit=True, file=self._out)
+        faulthandler.dump_traceback_later(seconds + GRACE, exit=True, file=self._out)
 
     def _time_out(self) -> None:
-        """Save what the player has written, and have faulthandler act at once."""
-        if time.monotonic() > self._prints.busy_since + TIME_LIMIT / 2:
-            self._start_clock()  # it is not at fault: the main process is paused, as by Ctrl-Z
-            return
-        flush_open_files()
-        faulthandler.dump_traceback_later(0.001, exit=True, file=self._out)
+        """Give back the time that a full pipe took. If it took none, save the files and stop."""
+        owed = self._turn_ends + TIME_LIMIT + self._prints.delay() - time.monotonic()
+        if owed > TURN:
+            self._set_alarm(owed)
+        else:
+            flush_open_files()
+            faulthandler.dump_traceback_later(0.001, exit=True, file=self._out)
 
     def _listen(self) -> None:
         """Pass on each turn, and at last the order to stop. Then interrupt a stuck player."""
@@ -3111,13 +3123,13 @@ main()
 class Prints:
     """One pipe into which all the entries print, and what waits to go from there to stderr.
 
-    A thread empties the pipe, so that a slow reader of stderr costs no player its time. That thread
+    A thread empties the pipe, so that a slow reader of stderr seldom holds a player up. That thread
     only adds to the end of `waiting`, and the main thread only takes from its start.
     """
 
-    PIECE = 100_000  # the most bytes that are passed on at a time
+    PIECE = 100_000  # the most bytes that are passed on at a time, and that wait for a line end
     MOST_WAITING = 1_000_000  # while more bytes than this wait, the entries must be held back
-    SIP = 16_384  # the most bytes that are read at a time
+    SIP = 16_384  # the bytes that are still read then between two pauses, so that turns can end
 
     def __init__(self) -> None:
         """Make the pipe, and start to empty it."""
@@ -3126,6 +3138,7 @@ class Prints:
         source, sink = os.pipe()
         self.pipe = io.FileIO(sink, "w")  # the end that the entries are given
         self.waiting = bytearray()
+        self._begun: dict[bytes, bytearray] = defaultdict(bytearray)  # each process's unended line
         self._decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
         self._is_open = True
         self._collector = Thread(target=self._collect, args=[source], daemon=True)
@@ -3153,12 +3166,26 @@ class Prints:
         self._is_open = False
 
     def _collect(self, source: int) -> None:
-        """Read the pipe to its end. When far behind, go slowly, but still let each turn end."""
-        while (printed := os.read(source, self.SIP)) and self._is_open:
-            self.waiting += printed
-            if self.is_far_behind():
-                time.sleep(POLL)
-        os.close(source)
+        """Read the records of SharedPipe to their end. A print that is in none is unsigned."""
+        sipped = 0
+        with open(source, "rb") as pipe:
+            while (record := pipe.readline(self.PIECE)) and self._is_open:
+                unsigned, _, signed = record.partition(SharedPipe.MARK)
+                signature, _, piece = signed[:-1].partition(SharedPipe.MARK)
+                self._add(b"", unsigned)
+                self._add(signature, piece.replace(SharedPipe.NEWLINE, b"\n"))
+                sipped += len(record)
+                if sipped > self.SIP and self.is_far_behind():
+                    sipped = 0
+                    time.sleep(POLL)
+        self.waiting += b"".join(self._begun.values())
+
+    def _add(self, signature: bytes, printed: bytes) -> None:
+        """Add to one process's line. What is then whole, or very long, goes to wait."""
+        lines, line_end, rest = printed.rpartition(b"\n")
+        if line_end or len(self._begun[signature]) > self.PIECE:
+            self.waiting += self._begun.pop(signature, b"") + lines + line_end
+        self._begun[signature] += rest
 
 
 class Entry:

@@ -3403,7 +3403,7 @@ class EntriesPrints(RealProcess):
         self.assertGreater(len(err), 10**7)
 
     def test_an_endless_print_puts_out_only_its_own_player_though_the_reader_stalls(self):
-        good = asks("print('good'); time.sleep(0.005)", "return False")
+        good = "for _ in range(200): print('good'); time.sleep(0.001)\n" + STANDS
         work_in(self, loops=source(self.LOOPS), good=source(good))
         process = self.start("--simulate 50 --seed 1 --jobs 2 --seats loops.py good.py", hasty(1))
         self.wait_for_files("looping")
@@ -3411,7 +3411,17 @@ class EntriesPrints(RealProcess):
         out, err = process.communicate(timeout=20)
         self.assertRegex(out, rb"\nP2 .*\nOut: P1 \(loops.py\)\n\Z")
         self.assertRegex(err[-99:], rb"P1 is out: loops.py, line 5: no answer")
+        self.assertEqual(err.count(b"good\n"), 200)
         self.assertLess(len(err), 3_000_000)
+
+    def test_a_player_may_print_long_on_a_stalled_reader_and_endless_prints_still_end(self):
+        long = source("for _ in range(3000): print('x' * 99)\n" + STANDS)
+        work_in(self, a=long, b=long, c=long, x=source(self.LOOPS), y=source(self.LOOPS))
+        program = compiled(TIME_LIMIT=1, TURN=0.05, MOST_WAITING=0)
+        process = self.start("--simulate 9 --seed 1 --jobs 5 --seats *.py", program)
+        self.wait_for_files("looping")
+        time.sleep(1.5)
+        self.assertTrue(process.communicate(timeout=20)[0].endswith(b"Out: P4 (x.py), P5 (y.py)\n"))
 
     def test_ctrl_c_in_an_endless_print_drops_what_is_far_behind_and_gives_the_report(self):
         says = "import atexit; atexit.register(os.mkdir, 'ended'); atexit.register(print, 'bye')\n"
@@ -3430,7 +3440,11 @@ class EntriesPrints(RealProcess):
 
     def test_lines_are_whole_however_they_are_printed_by_players_side_by_side(self):
         def prints(name, first=""):
-            lines = [f"print('{name}♠\\n{name}', end='')", "time.sleep(0.001)", "print('♠')"]
+            lines = [
+                f"print('{name}♠\\n{name}', end='', flush=True)",
+                "time.sleep(0.001)",
+                "print('♠')",
+            ]
             return first + source(asks(*lines, "return False"))
 
         rewraps = "import io, sys; sys.stdout = io.TextIOWrapper(sys.stdout.detach(), 'utf-8')\n"
@@ -3440,7 +3454,6 @@ class EntriesPrints(RealProcess):
         lines = Counter(err.decode().splitlines())
         self.assertEqual(lines, dict.fromkeys(["a♠", "b♠", "c" * 999 + "♠"], lines["a♠"]))
 
-    @unittest.skipUnless(sys.platform == "linux", "needs a lock on a pipe")
     def test_long_lines_are_whole_though_the_pipe_is_full(self):
         work_in(self, **{n: source(asks(f"print('{n}' * 70_000)", "return False")) for n in "abc"})
         err = launch("--simulate 30 --seed 1 --jobs 3 --seats *.py").err

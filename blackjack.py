@@ -2753,7 +2753,8 @@ class PlayerFile:
             with open(self._source, "rb") as source:  # not a cached copy, which could be stale
                 code = compile(source.read(), self._source, "exec")
             with ExitStack() as undo:  # a file that is loading may not take answers or start a run
-                swap(sys, "stdin", io.TextIOWrapper(io.BytesIO()), undo)
+                nothing = undo.enter_context(open(os.devnull, "rb"))
+                swap(sys, "stdin", io.TextIOWrapper(nothing), undo)
                 swap(sys.modules["blackjack"], "main", lambda argv=None: sys.exit(), undo)
                 exec(code, vars(module))
         except (EOFError, SystemExit) as error:
@@ -2948,10 +2949,13 @@ class SharedPipe(io.FileIO):
         """Write one record. That never fails, so a player ends well if the main process is gone."""
         piece = bytes(memoryview(printed)[:490]).replace(b"\n", self.NEWLINE)
         self._began = time.monotonic()
-        with suppress(OSError):
+        try:
             super().write(b"%b%d%b%b\n" % (self.MARK, os.getpid(), self.MARK, piece))
-        self.excused += time.monotonic() - self._began - len(piece) / self.RATE
-        self._began = inf
+        except OSError:
+            pass
+        finally:
+            self.excused += time.monotonic() - self._began - len(piece) / self.RATE
+            self._began = inf
         return len(piece)
 
     def delay(self) -> float:

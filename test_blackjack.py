@@ -2174,7 +2174,8 @@ class OwnStreams(unittest.TestCase):
         files = {"z": source("print('z says')\n" + AUTO)}
         for name, change in zip("abcdefg", self.CHANGES):
             lines = [change.replace("NAME", stream) for stream in ("stdout", "stderr")]
-            lines += ["sys.stdin = io.TextIOWrapper(sys.stdin.detach())", f"print('{name} says')"]
+            lines.append("sys.stdin.fileno(); sys.stdin = io.TextIOWrapper(sys.stdin.detach())")
+            lines.append(f"print('{name} says')")
             files[name] = "\n".join(["import codecs, io, sys", *lines, source(AUTO)])
         work_in(self, **files)
 
@@ -3149,6 +3150,12 @@ class Pipes(RealProcess):
     def test_a_reader_that_has_gone_is_no_news(self):
         process = self.start("-a 1e9 --funds 1e9")
         self.read_until(process.stdout, "auto game")
+        process.stdout.close()
+        self.assertEqual((process.wait(20), process.stderr.read()), (1, b""))
+
+    def test_nor_is_a_players_last_print_to_such_a_reader(self):
+        kind = player_file(self, "import atexit; atexit.register(print, 1, flush=True)\n" + STANDS)
+        process = self.start(f"-a 1e9 --funds 1e9 --seats {kind}")
         process.stdout.close()
         self.assertEqual((process.wait(20), process.stderr.read()), (1, b""))
 

@@ -76,7 +76,7 @@ from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdo
 from copy import copy, deepcopy
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache, partial, reduce
-from inspect import currentframe, getsource, isabstract, signature
+from inspect import currentframe, isabstract, signature
 from itertools import accumulate, groupby, product
 from math import ceil, dist, floor, fsum, inf, isfinite, perm, prod, sqrt
 from operator import index, itemgetter, mul, sub
@@ -2579,41 +2579,12 @@ def is_built_in(some_class: type) -> bool:
     """Say whether a class came with this program, or with a student's copy of it."""
     if issubclass(some_class, Player):
         return some_class.__module__ == __name__ and some_class.__name__ in __all__
-    return some_class.__name__ in globals()
+    return hasattr(some_class, "remark") and some_class.__name__ in globals()
 
 
 def owner_of(player_class: type[Player], name: str) -> type:
     """Return the class from which a player gets one of its methods."""
     return next((base for base in player_class.__mro__ if name in vars(base)), Player)
-
-
-def stray_functions(module: ModuleType, method: str) -> list[ast.FunctionDef]:
-    """List the functions that are named like a method, but that no Player in the file has or uses.
-
-    This reads the file's text, since the compiled code lacks a function that follows a `return`.
-    """
-    try:
-        text = getsource(module)
-    except (OSError, TypeError):  # it has no file, as in a notebook
-        return []
-    alike = {name for name in re.findall(r"def\s+(\w+)", text) if is_like(name, method)}
-    if not alike:
-        return []
-    nodes = list(ast.walk(ast.parse(text)))
-    classes = [node for node in nodes if isinstance(node, ast.ClassDef)]
-    functions = [node for node in nodes if isinstance(node, ast.FunctionDef)]
-    players = players_in(module).values()
-    owners = {owner_of(player, method).__name__ for player in players}
-    family = {base.__name__ for each in players for base in each.__mro__ if not is_built_in(base)}
-    unused = alike - names_used(
-        [each for each in classes if each.name in family], functions, method
-    )
-    strays = [function for function in functions if function.name in unused]
-    for each in classes:
-        # A class that the module lacks is made only later, as by a test, and may well be a Player.
-        if each.name in owners or each.name not in vars(module):
-            strays = [stray for stray in strays if stray.name != method or stray not in each.body]
-    return strays
 
 
 def is_like(name: str, method: str) -> bool:
@@ -2623,23 +2594,68 @@ def is_like(name: str, method: str) -> bool:
     return SequenceMatcher(a=name.lower(), b=method).ratio() >= 0.85
 
 
-def names_used(
-    classes: list[ast.ClassDef], functions: list[ast.FunctionDef], method: str
-) -> set[str]:
-    """Return the names that the classes use, themselves or through any of the functions.
+class Outline:
+    """A file's syntax tree. Unlike its compiled code, that has a function that follows a return."""
 
-    A player's call of its own `method` does not count, since that reaches no stray function.
-    """
-    own_calls = (f"self.{method}", f"super().{method}")
-    used = set()
-    to_read: list[ast.AST] = [*classes]
-    while to_read:
-        for node in ast.walk(to_read.pop()):
+    def __init__(self, module: ModuleType, tree: ast.AST) -> None:
+        """List what the file of a module defines."""
+        self._module = module
+        self._players = players_in(module).values()
+        self._nodes = list(ast.walk(tree))
+        self._classes = [node for node in self._nodes if isinstance(node, ast.ClassDef)]
+        self._functions = [node for node in self._nodes if isinstance(node, ast.FunctionDef)]
+
+    def strays(self, method: str) -> list[ast.FunctionDef]:
+        """List the functions that look meant as a method, but that no Player has or uses."""
+        suspects = [
+            function
+            for function in self._functions
+            if function.args.args and is_like(function.name, method)
+            if not self._is_played(function, method)
+        ]
+        used = self._names_that_players_use(method, suspects)
+        # A plain function with a name of its own, such as after_games, may be called from anywhere.
+        used |= {node.id for node in self._nodes if isinstance(node, ast.Name)} - {method}
+        return [function for function in suspects if function.name not in used]
+
+    def _is_played(self, function: ast.FunctionDef, method: str) -> bool:
+        """Say whether a function is that method of some Player."""
+        owners = [owner_of(player, method).__name__ for player in self._players]
+        for home in self._classes:
+            if function.name == method and function in home.body:
+                is_made_later = home.name not in vars(self._module)  # as a test's Player is
+                return is_made_later or home.name in owners
+        return False
+
+    def _names_that_players_use(self, method: str, suspects: list[ast.FunctionDef]) -> set[str]:
+        """Return the names in the students' Players, in their mixins, and in what those call."""
+        bases = [base for player in self._players for base in player.__mro__]
+        family = {base.__name__ for base in bases if not is_built_in(base)}
+        own_calls = (f"self.{method}", f"super().{method}")  # these can reach no suspect
+        to_read: list[ast.AST] = [each for each in self._classes if each.name in family]
+        used = set()
+        while to_read:
+            node = to_read.pop()
+            to_read += [part for part in ast.iter_child_nodes(node) if part not in suspects]
             name = getattr(node, "id", None) or getattr(node, "attr", None)  # of x, or of y.x
             if name and name not in used and ast.unparse(node) not in own_calls:
                 used.add(name)
-                to_read += [function for function in functions if function.name == name]
-    return used
+                to_read += [function for function in self._functions if function.name == name]
+        return used
+
+
+def first_stray(module: ModuleType, method: str) -> ast.FunctionDef | None:
+    """Return a function that a module's author meant as a player's method, if none calls it."""
+    try:
+        with open(module.__file__ or "", "rb") as source:
+            text = source.read()
+    except (AttributeError, OSError):  # it has no file, as in a notebook
+        return None
+    names = re.findall(r"def\s+(\w+)", text.decode(errors="replace"))
+    if not any(is_like(name, method) for name in names):  # most files need no closer look
+        return None
+    strays = Outline(module, ast.parse(text, source.name)).strays(method)
+    return strays[0] if strays else None
 
 
 class PlayerFile:
@@ -2724,14 +2740,14 @@ class PlayerFile:
         self._workspaces.enter(self._workspace)
         module = sys.modules.get(player_class.__module__)
         for method in ("wants_card", "after_game"):
-            if module and is_built_in(owner_of(player_class, method)):
-                for stray in stray_functions(module, method):
-                    place = self.path if module.__file__ == self._source else module.__file__
-                    raise BlackjackError(
-                        f"{place}, line {stray.lineno}: {stray.name} is never called:"
-                        f" {SIGNATURES[method]}, indented once, in a class that begins like"
-                        " `class Mine(Player):`"
-                    )
+            is_inherited = is_built_in(owner_of(player_class, method))
+            if module and is_inherited and (stray := first_stray(module, method)):
+                place = self.path if module.__file__ == self._source else module.__file__
+                raise BlackjackError(
+                    f"{place}, line {stray.lineno}: {stray.name} is never called:"
+                    f" {SIGNATURES[method]}, indented once, in a class that begins like"
+                    " `class Mine(Player):`"
+                )
 
     @cached_property
     def _module(self) -> ModuleType:
@@ -2798,7 +2814,7 @@ class Guest(Player):
     def bet(self, funds: int) -> int:
         """Pass on the player's bet. Where the bet is fixed, any answer will do."""
         if self._options.bet:
-            self._file.calls -= 1  # that count seeds the remarks, and leaves out a fixed bet
+            self._file.calls -= 1  # a stored seed's remarks depend on not counting this call
             return self._call("bet", NO_CARDS, lambda: self._player.bet(funds))
         return self._call("bet", NO_CARDS, lambda: legal_bet(self._player.bet(funds), funds))
 
@@ -5607,7 +5623,7 @@ def keep_exit_off_stdout(guests: list[Guest]) -> None:
     """Send to stderr what the players' last objects print when Python ends them."""
     if guests:
         flush_at_exit()
-        atexit.register(ignore, guests)  # this keeps those objects until then
+        atexit.register(ignore, guests)  # being an argument keeps them alive until the exit
         atexit.register(vars(sys).update, stdout=sys.__stderr__, __stdout__=sys.__stderr__)
 
 

@@ -2058,6 +2058,9 @@ class Sharp(BasicPlayer):
             "class Late:\n" + self.METHOD + "class Mine(BasicPlayer, Late): pass": 6,
             "    def remark(self, hand): return self.wants_card(hand, self.table)\n"
             + self.MOVES: 6,
+            "        def wants_card(self, *facts): return BasicPlayer().wants_card(*facts)": 5,
+            self.MOVES + "def test(): wants_card(Sharp(), *dealt('2 2', '2'))": 5,
+            "class Mine:\n" + self.METHOD + bold: 6,
             self.MOVES + bold: 5,
             bold + "    def want_card(self): pass": 8,
         }.items():
@@ -2084,11 +2087,20 @@ class Sharp(BasicPlayer):
             self.MOVES + bold + "    wants_card = wants_card",
             "def test_wants_card(): pass\ndef test_after_game(): pass",
             "if __name__ == '__main__':\n" + textwrap.indent(bold + self.METHOD, "    "),
+            "def after_games(): pass",
+            "def after_games(results): pass\nif __name__ == '__main__': after_games([])",
+            "class Counter:\n    def after_game(self, *news): self._after_game()\n"
+            "    def _after_game(self): pass\nclass Bold(Counter, BasicPlayer): pass",
             "'def want_card(self): is how it was'",
             self.METHOD + "    def want_card(self): 'an old try, beside moves of its own'",
         ]:
             with self.subTest(more):
                 self.assertEqual(self.seat(more), as_basic)
+
+    def test_a_file_in_another_encoding_is_read_as_python_reads_it(self):
+        text = "# coding: cp1252 (café)\n" + self.SHARP + self.MOVES
+        (work_in(self) / "bot.py").write_bytes(text.encode("cp1252"))
+        self.assertIn("line 6: wants_card is never called", run("--seats bot.py").err)
 
     def test_it_is_out_of_every_kind_of_comparison(self):
         work_in(self, bot=self.SHARP + "class Mine:\n" + self.METHOD)

@@ -1914,7 +1914,8 @@ class StudentPlayers(unittest.TestCase):
             22: "",
             28: "blackjack: cannot write the output: x\n",
         }.items():
-            out = mock.Mock(**{"write.side_effect": OSError(number, "x")})
+            out = io.StringIO()
+            out.write = mock.Mock(side_effect=OSError(number, "x"))
             with self.subTest(number=number), contextlib.redirect_stdout(out):
                 with contextlib.redirect_stderr(io.StringIO()) as err:
                     self.assertEqual((bj.main(shlex.split(args)), err.getvalue()), (1, message))
@@ -2211,7 +2212,7 @@ class OwnStreams(unittest.TestCase):
                     run(f"--cards K,K,K,9,9,8 --seats {bot},human", "7\ns\nn\n", keyboard=True)
                     for bot in (kind, "auto")
                 )
-                self.assertEqual((mine.status, mine.out.replace("a says\n", "")), usual[:2])
+                self.assertEqual((mine.status, re.sub(r"a says\s+", "", mine.out)), usual[:2])
 
     def test_a_students_stream_knows_its_descriptor_and_whether_it_is_a_terminal(self):
         kind = player_file(

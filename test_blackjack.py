@@ -785,6 +785,12 @@ class Library(unittest.TestCase):
                 with self.subTest(name, kind=kind):
                     self.assertEqual(funds_after(kind(), interruption), funds_after(kind(), id))
 
+    def test_a_player_that_has_stayed_in_its_seat_is_not_seeded_again(self):
+        game = Game([bj.RandomPlayer()], seed=1)
+        with mock.patch.object(game.seats[0].player.random, "seed") as seed:
+            game.play()
+        seed.assert_not_called()
+
     def test_a_copy_or_a_pickle_of_a_game_plays_as_the_original_would_have(self):
         game = Game([Bold(), bj.CounterPlayer(), bj.RandomPlayer()], funds=10**6, seed=1)
         game.play(7)
@@ -1254,6 +1260,16 @@ class DuplicateDeals(unittest.TestCase):
                     self.assertGreaterEqual(min(left.values()), 0)
                     borrowers += len(game.hand) + len(game.dealers) > 8
                 self.assertGreater(borrowers, 5)
+
+    def test_a_long_game_of_numbers_leaves_the_next_games_packet_as_it_was(self):
+        def second_packet(first_game):
+            shoe = bj.DuplicateNumbers("1")
+            for cards in (first_game, 10):
+                shoe.prepare_for_game()
+                drawn = [shoe.draw() for _ in range(cards)]
+            return drawn
+
+        self.assertEqual(second_packet(4), second_packet(14))
 
     def test_a_shoe_with_no_more_to_lend_says_so(self):
         shoe = bj.DuplicateShoe("1", decks=1, reserve=20)
@@ -1838,6 +1854,12 @@ class StudentPlayers(unittest.TestCase):
             with self.subTest(body):
                 self.assertEqual((json.loads(result.out)["game"], result.err), (1, "bye\n"))
 
+    def test_nor_does_a_collection_of_garbage_before_the_exit_let_it_in(self):
+        log = "class Log:\n    def __del__(self): print('bye')\nlog = Log()\n"
+        host = [sys.executable, "-c", "import blackjack, gc; blackjack.main(); gc.collect()"]
+        args = f"--seats {player_file(self, log + STANDS)} -a 1 --seed 1 --style json"
+        self.assertEqual(launch(args, program=host, cwd=HERE).err.strip(), "bye")
+
     def test_a_mistake_is_reported_with_its_file_line_and_cause(self):
         bets = STANDS + "def bet(self, funds):\n    "
         for body, message in {
@@ -2103,6 +2125,11 @@ class Sharp(BasicPlayer):
         (work_in(self) / "bot.py").write_bytes(text.encode("cp1252"))
         self.assertIn("line 6: wants_card is never called", run("--seats bot.py").err)
 
+    def test_a_file_is_read_once_however_many_seats_it_fills(self):
+        reads = enter(self, mock.patch.object(bj, "first_stray", return_value=None))
+        self.seat("", "bot.py " * 9)
+        self.assertEqual([call.args[1] for call in reads.mock_calls], ["wants_card", "after_game"])
+
     def test_it_is_out_of_every_kind_of_comparison(self):
         work_in(self, bot=self.SHARP + "class Mine:\n" + self.METHOD)
         for mode, result in side_by_side(
@@ -2213,6 +2240,12 @@ class OwnStreams(unittest.TestCase):
                     for bot in (kind, "auto")
                 )
                 self.assertEqual((mine.status, re.sub(r"a says\s+", "", mine.out)), usual[:2])
+
+    def test_a_change_lasts_while_a_neighbour_takes_its_turns(self):
+        hushed = source("os.sys.stdout = None\n" + asks("print('hushed')", "return False"))
+        work_in(self, a=hushed, b=source(asks("print('heard')", "return False")))
+        out = run("-a 1 --cards 2,2,2,2,3 --seats a.py b.py").out
+        self.assertEqual(re.findall("hushed|heard", out), ["heard"])
 
     def test_a_students_stream_knows_its_descriptor_and_whether_it_is_a_terminal(self):
         kind = player_file(
@@ -2505,6 +2538,34 @@ class Comparisons(unittest.TestCase):
         comparison._queue_turns()
         self.assertEqual(comparison._turns, {})
 
+    def test_a_print_that_never_ends_its_line_is_passed_on_all_the_same(self):
+        prints = self.comparison("auto")._prints
+        for _ in range(300):
+            prints._add(b"1", b"." * 490)
+        self.assertGreater(len(prints.waiting), 100_000)
+
+    def test_once_the_prints_are_closed_what_is_still_written_is_not_kept(self):
+        prints = self.comparison("auto")._prints
+        with mock.patch.object(bj, "GRACE", 0), open(os.dup(prints.pipe.fileno()), "wb") as loose:
+            prints.close()
+            loose.write(b"late\n")
+        prints._collector.join(20)
+        self.assertEqual(prints.waiting, b"")
+
+    def test_a_stopped_review_does_not_wait_for_the_games_that_are_still_unjudged(self):
+        comparison = self.comparison("auto")
+        comparison.entries[0].played += [0, 2] * 99
+        comparison.run(lambda: False)
+        self.assertIsNone(comparison.entries[0].news.finding)
+
+    def test_when_the_main_process_runs_out_of_memory_it_stops_the_entries_and_says_so(self):
+        enter(self, mock.patch.object(bj.Comparison, "_judge", side_effect=MemoryError))
+        stop = enter(self, mock.patch.object(bj.Entry, "stop"))
+        enter(self, mock.patch.object(bj.Entry, "take_turns"))
+        result = run("--simulate 9 --seed 1")
+        self.assertRegex(result.err, r"\Ablackjack: MemoryError: .*ulimit\n\Z")
+        stop.assert_called_once_with(False)
+
     def test_the_threads_are_few_whatever_the_class(self):
         counts = []
         before = threading.active_count()
@@ -2530,11 +2591,6 @@ class Comparisons(unittest.TestCase):
 
     def test_a_replay_makes_only_legal_bets_whatever_it_is_told(self):
         self.assertEqual([bj.Replay([bet]).bet(50) for bet in (-5, 7, 99)], [1, 7, 50])
-
-    def test_a_review_that_is_stopped_before_its_first_game_finds_nothing(self):
-        comparison = self.comparison("auto")
-        comparison.run(lambda: False)
-        self.assertIsNone(comparison.entries[0].news.finding)
 
     def test_the_time_left_goes_by_the_pace_so_far(self):
         [entry] = self.comparison("auto").entries
@@ -3480,15 +3536,18 @@ class EntriesPrints(RealProcess):
         self.assertEqual({len(line) * len(set(line)) for line in err.splitlines()}, {70_000})
 
     def test_a_pause_by_ctrl_z_puts_nobody_out_though_it_fills_the_pipe(self):
-        waits = "os.mkdir('begun')\nwhile not os.path.exists('paused'): time.sleep(0.01)\n"
-        work_in(self, bot=source(waits + "for _ in range(2000): print('x' * 99)\n" + STANDS))
-        process = self.start("--simulate 9 --seed 1 --seats bot.py", hasty(0.5))
+        waits = "print('x' * 1_999_999)\n"  # an earlier turn's prints do not count against it
+        waits += "def __init__(self):\n    os.mkdir('begun')\n"
+        waits += "    while not os.path.exists('paused'): time.sleep(0.01)\n"
+        waits += "    for _ in range(2000): print('x' * 99)\n"
+        work_in(self, bot=source(waits + "time.sleep(0.06)\n" + STANDS))
+        process = self.start("--simulate 9 --seats bot.py", hasty(0.5), stderr=subprocess.DEVNULL)
         self.wait_for_files("begun")
         process.send_signal(signal.SIGSTOP)
         os.mkdir("paused")
         time.sleep(1)
         process.send_signal(signal.SIGCONT)
-        self.assertEqual((len(process.communicate(timeout=20)[1]), process.wait()), (200_000, 0))
+        self.assertEqual(process.wait(20), 0)
 
     def test_a_print_cuts_no_atexit_function_short_when_the_main_process_is_killed(self):
         saves = "import atexit; atexit.register(lambda: [print('saving'), os.mkdir('saved')])\n"

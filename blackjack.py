@@ -99,8 +99,6 @@ if TYPE_CHECKING:
     import subprocess
     from concurrent.futures import Future
 
-    from _typeshed import ReadableBuffer
-
 __all__ = [
     "BLACKJACK", "BUST", "DRAW", "LOSS", "PLAYERS", "RULES", "WIN",
     "AutoPlayer", "BasicPlayer", "CounterPlayer", "EvenPlayer", "MartingalePlayer", "NoisyPlayer",
@@ -2435,7 +2433,7 @@ class Outlet(io.BufferedIOBase):
         self._out = out
         self.name = getattr(out, "name", "")  # such as <stdout>
 
-    def write(self, printed: "ReadableBuffer") -> int:
+    def write(self, printed: bytes) -> int:  # type: ignore[override]
         """Pass text on, unless the stream has been closed."""
         data = bytes(printed)
         with suppress(ValueError):
@@ -2956,14 +2954,15 @@ class SharedPipe(io.FileIO):
 
     MARK = b"\xff"  # comes before and after a record's signature; no UTF-8 has this byte
     NEWLINE = b"\xfe"  # nor this one, which stands for a line end inside a record
+    LONGEST = 490  # the most of a print in one record, since macOS keeps only 512 bytes whole
     RATE = 400_000  # the bytes that count as one second of a player's time
 
     excused = 0.0  # the seconds that writes have taken, beyond what their bytes count as
     _began = inf  # when the write that is under way began, if there is one
 
-    def write(self, printed: "ReadableBuffer") -> int:
+    def write(self, printed: bytes) -> int:  # type: ignore[override]
         """Write one record. That never fails, so a player ends well if the main process is gone."""
-        piece = bytes(memoryview(printed)[:490]).replace(b"\n", self.NEWLINE)
+        piece = bytes(printed[: self.LONGEST]).replace(b"\n", self.NEWLINE)
         self._began = time.monotonic()
         try:
             super().write(b"%b%d%b%b\n" % (self.MARK, os.getpid(), self.MARK, piece))

@@ -3054,7 +3054,9 @@ class Link:
             self._set_alarm(owed)
         else:
             flush_open_files()
-            faulthandler.dump_traceback_later(0.001, exit=True, file=self._out)
+            send(self._out, b"Timeout\n")  # as faulthandler's own alarm would
+            faulthandler.dump_traceback(self._out)  # but the player stands still for this one
+            os._exit(1)
 
     def _listen(self) -> None:
         """Pass on each turn, and at last the order to stop. Then interrupt a stuck player."""

@@ -3499,6 +3499,14 @@ class EntriesPrints(RealProcess):
         time.sleep(1.5)
         self.assertTrue(process.communicate(timeout=20)[0].endswith(b"Out: P4 (x.py), P5 (y.py)\n"))
 
+    def test_an_endless_print_is_named_by_its_line_wherever_the_time_limit_finds_it(self):
+        work_in(self, **{f"p{n}": source(self.LOOPS) for n in range(6)})
+        args = "--simulate 9 --seed 1 --jobs 2 --style json --seats *.py"
+        seats = json.loads(launch(args, program=hasty(0.2)).out)["seats"]
+        self.assertEqual(
+            {seat["out"][2:] for seat in seats}, {".py, line 5: no answer in 0.2 seconds"}
+        )
+
     def test_ctrl_c_in_an_endless_print_drops_what_is_far_behind_and_gives_the_report(self):
         says = "import atexit; atexit.register(os.mkdir, 'ended'); atexit.register(print, 'bye')\n"
         work_in(self, loops=source(says + self.LOOPS))

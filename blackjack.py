@@ -2872,6 +2872,13 @@ class Guest(Player):
         return f" ({when})"
 
 
+class InheritedMoves(NamedTuple):
+    """Which built-in player makes a student's moves. Both texts are empty if none does."""
+
+    owner: str = ""  # the class whose wants_card it is
+    notice: str = ""  # the sentence that says so
+
+
 class Kind:
     """A kind of bot that --seats names: a class in PLAYERS, or one in a student's file."""
 
@@ -2890,6 +2897,18 @@ class Kind:
         player_class = self.listed or file.player_class(self.class_name)
         file.refuse_strays(player_class)
         return player_class
+
+    def inherited_moves(self, file: PlayerFile) -> InheritedMoves:
+        """Say whose moves it makes, if they are a built-in player's under another name."""
+        player_class = self.player_class(file)
+        owner = owner_of(player_class, "wants_card")
+        name = self.class_name or player_class.__name__
+        is_stock_bot = is_built_in(player_class) and name == player_class.__name__
+        if is_stock_bot or not is_built_in(owner):
+            return InheritedMoves()
+        heir = self.text if self.listed else f"{self.path}:{name}"
+        notice = f"{heir} has no wants_card of its own: its moves are {owner.__name__}'s"
+        return InheritedMoves(owner.__name__, notice)
 
     def new_player(self, file: PlayerFile, options: Options) -> Player:
         """Return a new player. Unless it is one of the FORGETFUL bots, a Guest watches over it."""
@@ -2942,6 +2961,7 @@ class News:
     done: float = 0  # what part of its task is done
     finding: Finding | None = None  # what it has found so far
     fault: str = ""  # why its player is out, if it is
+    inherited: InheritedMoves = InheritedMoves()  # whose moves its player makes, if not its own
     is_last: bool = False  # whether it needs no more turns
 
 
@@ -3096,6 +3116,7 @@ def carry_out(task: Task, link: Link) -> Finding:
     kind, options, share, shares = task
     random.seed(f"{options.seed}/player/module")
     file = PlayerFile(kind.path, Workspaces(), link.pulse)
+    link.news.inherited = kind.inherited_moves(file)
     new_player = partial(kind.new_player, file, options)
     if options.mode == "simulate":
         simulation = task.simulation(new_player(), coach=False)  # the main process does any review
@@ -4008,9 +4029,11 @@ class Report(ABC, Generic[Item]):
         """Gather the entries' last news."""
         self.faults: dict[str, str] = {}  # each kind that is out, and the reason
         self._options = options
+        self._inherited: dict[str, InheritedMoves] = defaultdict(InheritedMoves)  # by kind
         self._found: dict[str, list[Item]] = defaultdict(list)  # each share's finding, by kind
         for entry in entries:
             kind = entry.task.kind.text
+            self._inherited[kind] = entry.news.inherited
             if entry.news.fault:
                 self.faults[kind] = entry.news.fault
             elif entry.news.finding is not None:
@@ -4066,11 +4089,12 @@ class Report(ABC, Generic[Item]):
         if self._options.coach:
             columns += REVIEW_COLUMNS
         out = io.StringIO()
-        writer = csv.DictWriter(out, columns, lineterminator="\n")
+        writer = csv.DictWriter(out, columns, extrasaction="ignore", lineterminator="\n")
         writer.writeheader()
         for name, row in zip(self._options.seats, self._rows(review_for_csv)):
             if name in self._ranked:
-                row["out"] = self._shortfall(name)
+                whose_moves = self._inherited[self._ranked[name]].notice
+                row["out"] = join_nonempty("; ", self._shortfall(name), whose_moves)
             writer.writerow({column: as_cell(value) for column, value in row.items()})
         return "\ufeff" + out.getvalue()
 
@@ -4083,6 +4107,8 @@ class Report(ABC, Generic[Item]):
                 row["out"] = self.faults[kind]
             else:
                 row.update(zip(self.COLUMNS, map(rounded, self._figures(name))))
+                if owner := self._inherited[kind].owner:
+                    row["moves_from"] = owner
                 if review := self._review(name):
                     row.update(review_fields(review))
             rows.append(row)
@@ -4148,6 +4174,8 @@ class SimulationReport(Report[Result]):
     def __init__(self, options: Options, entries: list[Entry]) -> None:
         """Add up the shares of each kind's run, and rank the seats by their returns."""
         super().__init__(options, entries)
+        if options.rules.betting and not options.bet and not options.coach:
+            self._inherited.clear()  # these figures do measure the student's work, through its bets
         results = {kind: reduce(Result.add, shares) for kind, shares in self._found.items()}
         batches = {batch for result in results.values() for batch in result.stakes}
         estimates = {kind: Estimate(result, batches) for kind, result in results.items()}
@@ -5596,18 +5624,23 @@ def open_table(options: Options, ctrl_c: CtrlC, undo: ExitStack) -> Session:
     workspaces.route_exit_functions(undo)
     undo.callback(workspaces.enter, workspaces.host)
     file_at = cache(PlayerFile)  # a file is loaded once, however many seats it fills
+    notices: dict[str, str] = {}  # what must be said of each kind's moves, if anything
 
     def new_bot(text: str) -> Player:
         """Return a new player of the kind that the text names."""
         workspaces.enter(workspaces.host)  # its path is relative to that folder
         kind = Kind(text)
-        return kind.new_player(file_at(kind.path, workspaces), options)
+        file = file_at(kind.path, workspaces)
+        notices[text] = kind.inherited_moves(file).notice
+        return kind.new_player(file, options)
 
     session = Session(options, console, new_bot)
     guests += [seat.player for seat in session.game.seats if isinstance(seat.player, Guest)]
     undo.callback(let_players_go, guests)
+    workspaces.enter(workspaces.host)  # for its stderr, and for the folder of any recording
+    for notice in notices.values():
+        to_stderr(notice)
     if options.record:
-        workspaces.enter(workspaces.host)  # the file's name is relative to that folder
         console.start_recording(options.record, options.words)
     return session
 
@@ -5674,6 +5707,8 @@ def compare(options: Options, ctrl_c: CtrlC) -> int:
     ctrl_c.held = False
     progress.write("")
     report = REPORTS[options.mode](options, comparison.entries)
+    for entry in comparison.entries:
+        to_stderr(entry.news.inherited.notice)
     for name, kind in options.seats.items():
         if kind in report.faults:
             to_stderr(f"{name} is out: {report.faults[kind]}")

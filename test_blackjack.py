@@ -1974,7 +1974,8 @@ class StudentPlayers(unittest.TestCase):
     def test_chance_follows_the_seed_in_a_copy_of_the_program_that_makes_its_own_generator(self):
         text = Path(PROGRAM[1]).read_text("utf-8").replace("generator_of(self)", "Random()")
         work_in(self, older=text + "class Mine(RandomPlayer): pass")
-        self.assertEqual(run("-a 9 --seed 1 --seats older.py"), run("-a 9 --seed 1 --seats random"))
+        older, usual = (run(f"-a 9 --seed 1 --seats {kind}") for kind in ("older.py", "random"))
+        self.assertEqual(older[:2], usual[:2])
 
     def test_a_wrong_answer_from_a_class_in_the_program_is_blamed_on_its_own_line(self):
         text = Path(PROGRAM[1]).read_text("utf-8").partition("\nif __name__")[0]
@@ -2052,6 +2053,85 @@ class StudentPlayers(unittest.TestCase):
         self.assertIn("abandoned", result.out)
 
 
+class InheritedMoves(unittest.TestCase):
+    """A built-in player's moves are never passed off as a student's."""
+
+    BOT = "from blackjack import *\nclass Bot(BasicPlayer):\n    cards_only = True\n"
+    WORDS = "bot.py:Bot has no wants_card of its own: its moves are BasicPlayer's"
+    LINE = f"blackjack: {WORDS}\n"
+
+    def test_a_class_with_no_moves_of_its_own_plays_and_stderr_says_whose_they_are(self):
+        as_basic = run("-a 5 --seed 1 --seats basic")._replace(err=self.LINE)
+        for text in [
+            self.BOT,
+            self.BOT + "    def should_hit(self, hand, table): return False",
+            "from blackjack import BasicPlayer as Bot",
+        ]:
+            with self.subTest(text):
+                work_in(self, bot=text)
+                self.assertEqual(run("-a 5 --seed 1 --seats bot.py:Bot"), as_basic)
+
+    def test_the_line_names_the_class_that_plays_and_the_one_that_has_the_method(self):
+        work_in(self, bot="import blackjack\nclass Bot(blackjack.CounterPlayer): pass")
+        self.assertEqual(run("-a 1 --seed 1 --seats bot.py").err, self.LINE)
+
+    def test_it_comes_once_for_each_kind_in_every_mode_whatever_the_file_does_to_stderr(self):
+        hides = "import io, sys; sys.stderr = sys.__stderr__ = io.StringIO()\n"
+        work_in(self, bot=hides + self.BOT, top=self.BOT.replace("Basic", "Perfect"))
+        other = self.LINE.replace("bot.py", "top.py").replace("Basic", "Perfect")
+        for mode, result in side_by_side(
+            lambda mode: launch(f"{mode} --rules simple --seats bot.py top.py bot.py"),
+            ["-a 1 --seed 1", "-a 1 --seed 1 --style json", "--simulate 9 --seed 1", "--chart"],
+        ):
+            with self.subTest(mode):
+                self.assertEqual((result.status, result.err), (0, self.LINE + other))
+
+    def test_a_row_says_so_too_unless_it_measures_the_students_bets(self):
+        work_in(self, bot=self.BOT)
+        for mode, is_said in {
+            "--simulate 9": False,
+            "--simulate 9 --bet 10": True,
+            "--simulate 9 --coach": True,
+            "--simulate 9 --rules simple": True,
+            "--exact --rules simple": True,
+        }.items():
+            with self.subTest(mode):
+                args = f"{mode} --seats basic bot.py"
+                basic, bot = games(args)[0]["seats"]
+                note = {"moves_from": "BasicPlayer"} if is_said else {}
+                self.assertEqual(bot, basic | {"name": "P2", "kind": "bot.py"} | note)
+                self.assertNotIn("moves_from", basic)
+                result = run(f"{args} --style csv")
+                basic, bot = csv.DictReader(result.out.splitlines())
+                self.assertEqual((result.status, bot["return"]), (0, basic["return"]))
+                self.assertEqual((basic["out"], bot["out"]), ("", self.WORDS if is_said else ""))
+
+    def test_the_json_of_a_chart_says_so(self):
+        work_in(self, bot=self.BOT)
+        [seat] = games("--chart --rules simple --seats bot.py")[0]["seats"]
+        self.assertEqual(seat["moves_from"], "BasicPlayer")
+
+    def test_a_row_that_was_cut_short_says_both(self):
+        work_in(self, bot=self.BOT)
+        enter(self, mock.patch.object(bj.SimulationReport, "_shortfall", return_value="stopped"))
+        out = run("--simulate 9 --bet 1 --seats bot.py --style csv").out
+        self.assertTrue(out.endswith(f",stopped; {self.WORDS}\n"), out)
+
+    def test_the_built_in_bots_never_get_the_line_nor_do_moves_from_a_students_own_base(self):
+        work_in(self, bot="from blackjack import *\n" + source(AUTO) + "class Bot(Bold): pass")
+        result = run(f"-a 1 -d 2 --seed 1 --seats {','.join(BOTS)} bot.py:Bot bot.py:NoisyPlayer")
+        self.assertEqual((result.status, result.err), (0, ""))
+
+    def test_a_bot_in_a_copy_of_the_program_is_built_in_too(self):
+        work_in(self, bot=Path(PROGRAM[1]).read_text("utf-8") + "class Bot(BasicPlayer): pass")
+        self.assertEqual(run("-a 1 --seed 1 --seats bot.py bot.py:AutoPlayer").err, self.LINE)
+
+    def test_a_class_that_is_listed_in_players_is_named_by_its_kind(self):
+        enter(self, mock.patch.dict(bj.PLAYERS, plunger=Plunger))
+        line = "blackjack: plunger has no wants_card of its own: its moves are AutoPlayer's\n"
+        self.assertEqual(run("-a 1 --seed 1 --seats plunger").err, line)
+
+
 class StrayFunctions(unittest.TestCase):
     """What is played is what the student wrote. Sharp only inherits its moves."""
 
@@ -2118,7 +2198,7 @@ class Sharp(BasicPlayer):
             self.METHOD + "    def want_card(self): 'an old try, beside moves of its own'",
         ]:
             with self.subTest(more):
-                self.assertEqual(self.seat(more), as_basic)
+                self.assertEqual(self.seat(more)[:2], as_basic[:2])
 
     def test_a_file_in_another_encoding_is_read_as_python_reads_it(self):
         text = "# coding: cp1252 (café)\n" + self.SHARP + self.MOVES
@@ -3916,6 +3996,13 @@ class TableStyle(unittest.TestCase):
         with mock.patch.object(io, "StringIO", Window):  # stderr is the terminal too
             pictures = self.watch(f"--seats {kind} --games 2 --cards 2,K,3,9,4,K,5,9")[1]
         self.assertEqual(re.findall(r"so\? (\d)", pictures[-1]), ["9"])
+
+    def test_the_line_about_inherited_moves_is_in_view_at_the_first_prompt(self):
+        work_in(self, bot=InheritedMoves.BOT + "    def __init__(self): print('x' * 3000)")
+        with mock.patch.object(io, "StringIO", Window):  # stderr is the terminal too
+            pictures = self.watch("--seats bot.py,human --bet 1 --cards K,K,9,9,9,9")[1]
+        asking = next(each for each in pictures if ">>>" in each)
+        self.assertIn(InheritedMoves.LINE.strip(), asking.splitlines()[-10:])
 
     def test_a_blackjack_and_a_bots_move_each_get_a_pause(self):
         pictures = self.watch("--seats human,auto --bet 1 --games 1 --cards A,K,9,K,8,9")[1]

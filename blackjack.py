@@ -2768,7 +2768,8 @@ class PlayerFile:
                 code = compile(source.read(), self._source, "exec")
             with ExitStack() as undo:  # a file that is loading may not take answers or start a run
                 nothing = undo.enter_context(open(os.devnull, "rb"))
-                swap(sys, "stdin", io.TextIOWrapper(nothing), undo)
+                no_input = io.TextIOWrapper(nothing)  # kept until its file is closed, or it warns
+                swap(sys, "stdin", no_input, undo)
                 swap(sys.modules["blackjack"], "main", lambda argv=None: sys.exit(), undo)
                 exec(code, vars(module))
         except (EOFError, SystemExit) as error:

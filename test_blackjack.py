@@ -1906,6 +1906,11 @@ class StudentPlayers(unittest.TestCase):
                     (result.status, advised), (2, [seats] if seats[0] != "*" else runs[:3])
                 )
 
+    def test_loading_a_file_gives_no_warning(self):
+        program = [sys.executable, "-X", "dev", PROGRAM[1]]
+        result = launch(f"-a 1 --seed 1 --seats {player_file(self, AUTO)}", program=program)
+        self.assertEqual((result.status, result.err), (0, ""))
+
     def test_a_missing_file_or_player_is_refused_before_the_deal(self):
         for kind, message in [
             ("missing.py:Bold", "there is no file missing.py"),

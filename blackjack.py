@@ -57,7 +57,6 @@ if IS_SCRIPT:
 
 # Modules that few runs need are imported where they are used, so that a game starts at once.
 import argparse
-import ast
 import atexit
 import codecs
 import errno
@@ -76,12 +75,12 @@ from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdo
 from copy import copy, deepcopy
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache, partial, reduce
-from inspect import currentframe, isabstract, signature
+from inspect import currentframe, isabstract, signature, unwrap
 from itertools import accumulate, groupby, product
 from math import ceil, dist, floor, fsum, inf, isfinite, perm, prod, sqrt
 from operator import index, itemgetter, mul, sub
 from random import Random
-from types import BuiltinFunctionType, ModuleType
+from types import BuiltinFunctionType, CodeType, ModuleType
 from typing import (
     IO,
     TYPE_CHECKING,
@@ -2585,75 +2584,45 @@ def owner_of(player_class: type[Player], name: str) -> type:
     return next((base for base in player_class.__mro__ if name in vars(base)), Player)
 
 
-def is_like(name: str, method: str) -> bool:
-    """Say whether a name is that of a method, or nearly so: wantsCard, but not wants_card_hard."""
+@cache
+def is_near_miss(name: str, method: str) -> bool:
+    """Say whether a name looks like a slip for a method's: wantsCard, but not wants_card_v1."""
     from difflib import SequenceMatcher
 
-    return SequenceMatcher(a=name.lower(), b=method).ratio() >= 0.85
+    return method not in name and SequenceMatcher(a=name.lower(), b=method).ratio() >= 0.85
 
 
-class Outline:
-    """A file's syntax tree. Unlike its compiled code, that has a function that follows a return."""
-
-    def __init__(self, module: ModuleType, tree: ast.AST) -> None:
-        """List what the file of a module defines."""
-        self._module = module
-        self._players = players_in(module).values()
-        self._nodes = list(ast.walk(tree))
-        self._classes = [node for node in self._nodes if isinstance(node, ast.ClassDef)]
-        self._functions = [node for node in self._nodes if isinstance(node, ast.FunctionDef)]
-
-    def strays(self, method: str) -> list[ast.FunctionDef]:
-        """List the functions that look meant as a method, but that no Player has or uses."""
-        suspects = [
-            function
-            for function in self._functions
-            if function.args.args and is_like(function.name, method)
-            if not self._is_played(function, method)
-        ]
-        used = self._names_that_players_use(method, suspects)
-        # A plain function with a name of its own, such as after_games, may be called from anywhere.
-        used |= {node.id for node in self._nodes if isinstance(node, ast.Name)} - {method}
-        return [function for function in suspects if function.name not in used]
-
-    def _is_played(self, function: ast.FunctionDef, method: str) -> bool:
-        """Say whether a function is that method of some Player."""
-        owners = [owner_of(player, method).__name__ for player in self._players]
-        for home in self._classes:
-            if function.name == method and function in home.body:
-                is_made_later = home.name not in vars(self._module)  # as a test's Player is
-                return is_made_later or home.name in owners
-        return False
-
-    def _names_that_players_use(self, method: str, suspects: list[ast.FunctionDef]) -> set[str]:
-        """Return the names in the students' Players, in their mixins, and in what those call."""
-        bases = [base for player in self._players for base in player.__mro__]
-        family = {base.__name__ for base in bases if not is_built_in(base)}
-        own_calls = (f"self.{method}", f"super().{method}")  # these can reach no suspect
-        to_read: list[ast.AST] = [each for each in self._classes if each.name in family]
-        used = set()
-        while to_read:
-            node = to_read.pop()
-            to_read += [part for part in ast.iter_child_nodes(node) if part not in suspects]
-            name = getattr(node, "id", None) or getattr(node, "attr", None)  # of x, or of y.x
-            if name and name not in used and ast.unparse(node) not in own_calls:
-                used.add(name)
-                to_read += [function for function in self._functions if function.name == name]
-        return used
+def code_of(member: Callable[..., object]) -> CodeType | None:
+    """Return the code of something that a class holds, if it is a function or a property."""
+    function = getattr(member, "fget", member)
+    return getattr(unwrap(function), "__code__", None)
 
 
-def first_stray(module: ModuleType, method: str) -> ast.FunctionDef | None:
-    """Return a function that a module's author meant as a player's method, if none calls it."""
-    try:
-        with open(module.__file__ or "", "rb") as source:
-            text = source.read()
-    except (AttributeError, OSError):  # it has no file, as in a notebook
-        return None
-    names = re.findall(r"def\s+(\w+)", text.decode(errors="replace"))
-    if not any(is_like(name, method) for name in names):  # most files need no closer look
-        return None
-    strays = Outline(module, ast.parse(text, source.name)).strays(method)
-    return strays[0] if strays else None
+def mentions(code: object, name: str) -> bool:
+    """Say whether some code, or a function inside it, has a name in it, even in quotes."""
+    if not isinstance(code, CodeType):
+        return code == name
+    return name in code.co_names or any(mentions(part, name) for part in code.co_consts)
+
+
+def is_used(name: str, player_class: type[Player]) -> bool:
+    """Say whether any other method of a class, or of its bases, uses a name."""
+    return any(
+        other != name and mentions(code_of(member), name)
+        for base in player_class.__mro__
+        for other, member in vars(base).items()
+    )
+
+
+def near_misses(player_class: type[Player], method: str) -> Iterator[tuple[str, CodeType]]:
+    """Find the unused functions that would override a method, if only their names were right."""
+    for base in player_class.__mro__:
+        if method in vars(base):
+            return
+        for name, member in vars(base).items():
+            code = code_of(member) if is_near_miss(name, method) else None
+            if code and not is_used(name, player_class):
+                yield name, code
 
 
 class PlayerFile:
@@ -2669,7 +2638,6 @@ class PlayerFile:
         self._workspaces = workspaces
         self._workspace = workspaces.host
         self._pulse = pulse
-        self._checked: set[type[Player]] = set()  # the classes that have no stray function
 
     def enter(self) -> None:
         """Get ready to call the file's code."""
@@ -2730,22 +2698,18 @@ class PlayerFile:
         choices = " or ".join(f"{self.path}:{key}" for key in (own or [*names.values()])[-3:])
         raise BlackjackError(f"{self.path} has {fault}: seat {choices}")
 
-    def refuse_strays(self, player_class: type[Player]) -> None:
-        """Refuse a class that would play by a built-in method, where its author wrote another."""
-        if is_built_in(player_class) or player_class in self._checked:
-            return
-        self._checked.add(player_class)
-        self._workspaces.enter(self._workspace)
-        module = sys.modules.get(player_class.__module__)
+    def check_methods(self, player_class: type[Player]) -> None:
+        """Refuse a class that has misspelt a method, or that has no wants_card at all."""
         for method in ("wants_card", "after_game"):
-            is_inherited = is_built_in(owner_of(player_class, method))
-            if module and is_inherited and (stray := first_stray(module, method)):
-                place = self.path if module.__file__ == self._source else module.__file__
-                raise BlackjackError(
-                    f"{place}, line {stray.lineno}: {stray.name} is never called:"
-                    f" {SIGNATURES[method]}, indented once, in a class that begins like"
-                    " `class Mine(Player):`"
-                )
+            for name, code in near_misses(player_class, method):
+                path = self.path if code.co_filename == self._source else code.co_filename
+                place = f"{path}, line {code.co_firstlineno}"
+                raise BlackjackError(f"{place}: {name} is never called: {SIGNATURES[method]}")
+        if "wants_card" in getattr(player_class, "__abstractmethods__", ()):
+            raise BlackjackError(
+                f"{self.path}: {player_class.__name__} has no wants_card:"
+                f" {SIGNATURES['wants_card']} inside the class, indented once"
+            )
 
     @cached_property
     def _module(self) -> ModuleType:
@@ -2896,7 +2860,8 @@ class Kind:
     def player_class(self, file: PlayerFile) -> type[Player]:
         """Return its class, loading the file if need be."""
         player_class = self.listed or file.player_class(self.class_name)
-        file.refuse_strays(player_class)
+        if not is_built_in(player_class):
+            file.check_methods(player_class)
         return player_class
 
     def inherited_moves(self, file: PlayerFile) -> InheritedMoves:

@@ -1872,7 +1872,6 @@ class StudentPlayers(unittest.TestCase):
             asks("return 'stand'"): ", line 3: wants_card returned 'stand'",
             asks("hand.total < 17"): ", line 3: wants_card returned None",
             "def wants_card(self, hand):\n    pass": r", line 3: TypeError.*\(self, hand, table\)",
-            "def hit(self, hand, table):\n    pass": ": TypeError.*wants_card",
             "import no_such_module": ", line 3: ModuleNotFoundError",
             bets + "return funds + 1": ", line 5: a bet of 101 is not from 1 to 100",
             bets + "return 0": ", line 5: a bet of 0",
@@ -2066,10 +2065,19 @@ class InheritedMoves(unittest.TestCase):
     LINE = f"blackjack: {WORDS}\n"
 
     def test_a_class_with_no_moves_of_its_own_plays_and_stderr_says_whose_they_are(self):
+        method = textwrap.indent(STANDS, "    ")
         as_basic = run("-a 5 --seed 1 --seats basic")._replace(err=self.LINE)
         for text in [
             self.BOT,
             self.BOT + "    def should_hit(self, hand, table): return False",
+            self.BOT + "    def wants_cards(self, hand, table): return False",
+            self.BOT + STANDS,  # indented too little
+            self.BOT
+            + "    def remark(self, hand):\n"
+            + textwrap.indent(method, "    "),  # too much
+            self.BOT + "class Mine:\n" + method,
+            self.BOT + method + self.BOT,  # a second class of that name
+            "class Late:\n" + method + self.BOT.replace("Player)", "Player, Late)"),
             "from blackjack import BasicPlayer as Bot",
         ]:
             with self.subTest(text):
@@ -2137,114 +2145,107 @@ class InheritedMoves(unittest.TestCase):
         self.assertEqual(run("-a 1 --seed 1 --seats plunger").err, line)
 
 
-class StrayFunctions(unittest.TestCase):
-    """What is played is what the student wrote. Sharp only inherits its moves."""
+class NearMisses(unittest.TestCase):
+    """A misspelt method is refused. Only the seated class and its bases are asked."""
 
-    SHARP = """\
-from blackjack import *
-class Sharp(BasicPlayer):
-    def bet(self, funds):
-        return 10
+    STARTER = """\
+import functools; from blackjack import *
+class Starter(Player):
+    def wants_card(self, hand, table): return hand.total < 17
 """
-    MOVES = "def wants_card(self, hand, table):\n    return super().wants_card(hand, table)\n"
-    METHOD = textwrap.indent(MOVES, "    ")
+    BOT = "class Bot(Starter):\n    cards_only = True\n"  # what follows it begins on line 6
+    MISS = "    def wantsCard(self, hand, table): return hand.total < 17\n"
 
-    def seat(self, more, kind="bot.py:Sharp"):
-        work_in(self, bot=self.SHARP + more)
-        return run(f"-a 5 --seed 1 --seats {kind}")
+    def seat(self, more):
+        work_in(self, bot=self.STARTER + more)
+        return run("-a 5 --seed 1 --seats bot.py:Bot")
 
-    def test_a_function_that_was_meant_as_a_method_is_refused_at_its_line(self):
-        bold = "class Bold(BasicPlayer):\n" + self.METHOD
-        misspelt = "want_card wantsCard WANTS_CARD wants_cards afterGame after_games".split()
+    def test_a_near_miss_is_refused_at_its_line_whoever_wrote_the_method(self):
+        misspelt = "want_card wantsCard WANTS_CARD wantcard afterGame aftergame".split()
         for more, line in {
-            **{f"    def {name}(self, *facts): pass": 5 for name in misspelt},
-            self.MOVES: 5,  # indented too little
-            textwrap.indent(self.MOVES, " " * 8): 5,  # too much, and so after a return
-            "def after_game(self, *news): pass": 5,
-            "class Mine:\n" + self.METHOD: 6,
-            "class Mine:\n" + self.METHOD + "def test(): Mine().wants_card(*dealt('2 2', '2'))": 6,
-            "class Late:\n" + self.METHOD + "class Mine(BasicPlayer, Late): pass": 6,
-            "    def remark(self, hand): return self.wants_card(hand, self.table)\n"
-            + self.MOVES: 6,
-            "        def wants_card(self, *facts): return BasicPlayer().wants_card(*facts)": 5,
-            self.MOVES + "def test(): wants_card(Sharp(), *dealt('2 2', '2'))": 5,
-            "class Mine:\n" + self.METHOD + bold: 6,
-            self.MOVES + bold: 5,
-            bold + "    def want_card(self): pass": 8,
+            **{self.BOT + f"    def {name}(self, *facts): pass": 6 for name in misspelt},
+            self.BOT + "    wantsCard = lambda self, hand, table: True": 6,
+            self.BOT + "    wantsCard = staticmethod(functools.cache(lambda *facts: True))": 6,
+            self.BOT + "    def wantsCard(self, *facts): return super().wantsCard(*facts)": 6,
+            self.BOT + self.MISS + "def test(): Bot().wantsCard(*dealt('2 2', '2'))": 6,
+            "class Bot(BasicPlayer):\n" + self.MISS: 5,
+            "class Bot(Player):\n" + self.MISS: 5,
+            "class Mixin:\n" + self.MISS + "class Bot(Mixin, Starter): pass": 5,
+            "class Base(Starter):\n" + self.MISS + "class Bot(Base): pass": 5,
         }.items():
             with self.subTest(more):
                 result = self.seat(more)
                 self.assertEqual(result[:2], (2, ""))
-                cure = r"is never called: write \w+\(self, hand, .*\(Player\)"
-                self.assertRegex(result.err, rf"\Ablackjack: bot.py, line {line}: \w+ {cure}.*\n\Z")
+                cure = r"is never called: write \w+\(self, hand, .*\)"
+                self.assertRegex(result.err, rf"\Ablackjack: bot.py, line {line}: \w+ {cure}\n\Z")
 
-    def test_a_sound_file_plays(self):
-        bold = "class Bold(BasicPlayer):\n"
-        asks_for = bold + "    def wants_card(self, hand, table): return {}(hand, table)\n"
-        as_basic = run("-a 5 --seed 1 --seats basic")
+    def test_a_sound_class_plays_with_no_word_whatever_else_is_in_its_file(self):
+        as_auto = run("-a 5 --seed 1")
         for more in [
-            "",
-            bold + self.METHOD,
-            "class Mixin:\n" + self.METHOD + "class Bold(Mixin, BasicPlayer): pass",
-            "    def wants_card_hard(self): pass",
-            "    def remark(self, hand): self._after_game()\n    def _after_game(self): pass",
-            asks_for.format("self._wants_card") + "    def _wants_card(self, *facts): pass",
-            asks_for.format("Brain().wants_card") + "class Brain:\n" + self.METHOD,
-            asks_for.format("think") + "def think(*facts): want_card()\ndef want_card(): pass",
-            bold + "    @(lambda method: lambda *facts: method(*facts))\n" + self.METHOD,
-            self.MOVES + bold + "    wants_card = wants_card",
-            "def test_wants_card(): pass\ndef test_after_game(): pass",
-            "if __name__ == '__main__':\n" + textwrap.indent(bold + self.METHOD, "    "),
-            "def after_games(): pass",
-            "def after_games(results): pass\nif __name__ == '__main__': after_games([])",
-            "class Counter:\n    def after_game(self, *news): self._after_game()\n"
-            "    def _after_game(self): pass\nclass Bold(Counter, BasicPlayer): pass",
-            "'def want_card(self): is how it was'",
-            self.METHOD + "    def want_card(self): 'an old try, beside moves of its own'",
+            "    def wants_card_v1(self): pass",
+            "    def _after_game(self, *news): pass",
+            "    def wants_bet(self): pass",
+            "    wants_cart = True",
+            self.MISS.replace("wantsCard", "wants_card") + self.MISS,  # an old try
+            "    def afterGame(self): pass\n    def remark(self, hand): self.afterGame()",
+            "class Score:\n    def after_game(self, gain): pass\nScore().after_game(1)",
+            "class Draft(BasicPlayer):\n" + self.MISS,
+            "class Unseated(Bot):\n" + self.MISS,
+            STANDS + "def want_card(self): pass",
+            "class Late:\n" + self.MISS + "class Bot(Starter, Late): pass",
         ]:
             with self.subTest(more):
-                self.assertEqual(self.seat(more)[:2], as_basic[:2])
+                self.assertEqual(self.seat(self.BOT + more), as_auto)
 
-    def test_a_file_in_another_encoding_is_read_as_python_reads_it(self):
-        text = "# coding: cp1252 (café)\n" + self.SHARP + self.MOVES
-        (work_in(self) / "bot.py").write_bytes(text.encode("cp1252"))
-        self.assertIn("line 6: wants_card is never called", run("--seats bot.py").err)
+    def test_a_name_that_a_base_uses_is_no_miss(self):
+        as_auto = run("-a 5 --seed 1")
+        for wants_card in [
+            "def wants_card(self, *facts): return self.wantsCard(*facts)",
+            "def wants_card(self, *facts): return all(self.wantsCard(*facts) for _ in 'ab')",
+            "def wants_card(self, *facts): return getattr(self, 'wantsCard')(*facts)",
+            "wants_card = property(lambda self: self.wantsCard)",
+        ]:
+            with self.subTest(wants_card):
+                more = f"class Base(Player):\n    {wants_card}\nclass Bot(Base):\n{self.MISS}"
+                self.assertEqual(self.seat(more), as_auto)
 
-    def test_a_file_is_read_once_however_many_seats_it_fills(self):
-        reads = enter(self, mock.patch.object(bj, "first_stray", return_value=None))
-        self.seat("", "bot.py " * 9)
-        self.assertEqual([call.args[1] for call in reads.mock_calls], ["wants_card", "after_game"])
+    def test_a_class_with_no_wants_card_hears_its_signature_and_where_that_goes(self):
+        cure = "write wants_card(self, hand, table) inside the class, indented once"
+        for more in ["    def hit(self, hand, table): pass", "    pass\n" + STANDS]:
+            with self.subTest(more):
+                result = self.seat("class Bot(Player):\n" + more)
+                err = f"blackjack: bot.py: Bot has no wants_card: {cure}\n"
+                self.assertEqual(result, (2, "", err))
 
-    def test_it_is_out_of_every_kind_of_comparison(self):
-        work_in(self, bot=self.SHARP + "class Mine:\n" + self.METHOD)
+    def test_both_are_out_of_every_kind_of_comparison(self):
+        work_in(self, a=self.STARTER + self.BOT + self.MISS, b=source(CARDS_ONLY))
         for mode, result in side_by_side(
-            lambda mode: launch(f"{mode} --seats bot.py"), ["--simulate 9", "--exact", "--chart"]
+            lambda mode: launch(f"{mode} --seats a.py:Bot b.py"),
+            ["--simulate 9", "--exact", "--chart"],
         ):
             with self.subTest(mode):
-                self.assertIn("P1 is out: bot.py, line 6: wants_card is never called", result.err)
+                self.assertIn("P1 is out: a.py, line 6: wantsCard is never called", result.err)
+                self.assertIn("P2 is out: b.py: Bold has no wants_card: write", result.err)
 
-    def test_the_file_that_is_read_is_the_one_that_has_the_class(self):
-        helper = self.SHARP + "    def want_card(self): pass"
-        work_in(self, bot="from helper import *\nclass Own(AutoPlayer): pass", helper=helper)
-        err = run("-a 1 --seats bot.py:Own bot.py:Sharp").err
-        self.assertIn("helper.py, line 5: want_card is never called", err)
+    def test_a_near_miss_in_a_helper_names_that_file(self):
+        helper = self.STARTER + self.BOT + self.MISS
+        work_in(self, bot="import helper\nclass Own(helper.Bot): pass", helper=helper)
+        self.assertIn("helper.py, line 6: wantsCard is never called", run("--seats bot.py").err)
 
     def test_a_copy_of_the_whole_program_is_held_to_the_same_rule(self):
-        program = Path(PROGRAM[1]).read_text("utf-8") + self.SHARP.partition("\n")[2]
-        work_in(self, sound=program, stray=program + self.MOVES)
-        err = run("-a 1 --seats sound.py stray.py").err
-        self.assertIn(f"stray.py, line {program.count(chr(10)) + 1}: wants_card is never", err)
+        text = Path(PROGRAM[1]).read_text("utf-8") + "class Bot(BasicPlayer):\n" + self.MISS
+        work_in(self, bot=text)
+        err = run("-a 1 --seats bot.py").err
+        self.assertIn(f"bot.py, line {text.count(chr(10))}: wantsCard is never called", err)
 
-    def test_so_is_a_class_that_is_listed_in_players_if_it_has_a_file(self):
-        text = Path(PROGRAM[1]).read_text("utf-8").partition("\nif __name__")[0]
-        text += "class Mine(AutoPlayer):\n    def afterGame(self): pass\n"
-        work_in(self, mine=text + "PLAYERS['mine'] = Mine\nmain()")
-        result = launch("--seats mine -a 1", program=[sys.executable, "mine.py"])
-        self.assertIn(f"line {text.count(chr(10))}: afterGame is never called", result.err)
-        for module in ("builtins", "no module"):  # the first has no file, like a notebook
-            typed_in = type("Mine", (AutoPlayer,), {"__module__": module})
-            with self.subTest(module), mock.patch.dict(bj.PLAYERS, mine=typed_in):
-                self.assertEqual(run("--seats mine -a 1").status, 0)
+    def test_so_is_a_class_that_is_listed_in_players(self):
+        class Mine(AutoPlayer):
+            def afterGame(self, *news):  # noqa: N802
+                pass
+
+        enter(self, mock.patch.dict(bj.PLAYERS, mine=Mine))
+        place = f"test_blackjack.py, line {Mine.afterGame.__code__.co_firstlineno}"
+        self.assertIn(f"{place}: afterGame is never called", run("--seats mine -a 1").err)
 
 
 class Neighbours(unittest.TestCase):

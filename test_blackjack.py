@@ -3263,6 +3263,14 @@ class RealProcess(unittest.TestCase):
             time.sleep(0.01)
         self.fail(f"no {names}")
 
+    def named_pipe(self):
+        os.mkfifo("pipe")
+        return enter(self, io.FileIO(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK)))
+
+    def assert_is_let_go(self, pipe):
+        self.assertTrue(select.select([pipe], [], [], 20)[0])
+        self.assertEqual(pipe.read(), b"")
+
     def terminal(self):
         ours, theirs = (enter(self, io.FileIO(end, "r+")) for end in pty.openpty())
         self.resize(theirs, 80)
@@ -3452,14 +3460,6 @@ class LongRuns(RealProcess):
         process = self.start("-a 1 --seed 1 --seats bot.py")
         self.assertEqual((process.communicate(timeout=20)[1], process.returncode), (b"", 130))
         self.assertEqual(Path("log").read_text(), "firstsecond")
-
-    def named_pipe(self):
-        os.mkfifo("pipe")
-        return enter(self, io.FileIO(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK)))
-
-    def assert_is_let_go(self, pipe):
-        self.assertTrue(select.select([pipe], [], [], 20)[0])
-        self.assertEqual(pipe.read(), b"")
 
     def test_no_process_outlasts_the_time_limit_when_the_main_one_is_killed(self):
         holds = "pipe = open('pipe', 'w')\n"  # whose other end closes when the process has gone
@@ -3656,9 +3656,23 @@ class EntriesPrints(RealProcess):
         self.assertEqual(run(f"--simulate 1 --seed 1 --seats {kind}").err, "♠" * 100_000 + "\n")
 
     def test_a_process_that_a_player_lets_loose_does_not_hold_the_run_up(self):
-        looses = "if not os.fork():\n    os.setsid()\n    while True: print(1); time.sleep(0.01)\n"
-        kind = player_file(self, looses + "time.sleep(0.1)\n" + STANDS)
-        self.assertEqual(launch(f"--simulate 9 --seats {kind}", program=hasty(99)).status, 0)
+        looses = """
+            pipe = open("pipe", "w")
+            if not os.fork():
+                os.setsid()
+                while os.path.exists("pipe"):
+                    print(1)
+                    time.sleep(0.01)
+                os._exit(0)
+            time.sleep(0.1)
+        """
+        work_in(self, bot=source(textwrap.dedent(looses) + STANDS))
+        pipe = self.named_pipe()
+        process = self.start("--simulate 9 --seats bot.py", hasty(99), stderr=subprocess.DEVNULL)
+        self.assertEqual(process.wait(20), 0)
+        self.assertIsNone(pipe.read())  # the loose process still holds the other end
+        os.remove("pipe")
+        self.assert_is_let_go(pipe)
 
 
 class Keys(RealProcess):

@@ -17,7 +17,7 @@ its checks and bookkeeping to the two sections after it, and the Table asks the 
     Players             the Table that they see; Player, Dealer and the bots
     Game                seats, observers, and the steps of a round
     Arguments           defaults, limits and checks; reading cards from text
-    Bookkeeping         what a seated player is handed, counts of unseen cards, and dealt()
+    Bookkeeping         what a seated player is handed, unseen cards, dealt(), and old pickles
 
 Part two measures.
 
@@ -989,6 +989,7 @@ class Game:
         """Give a copied or unpickled game a new Table, since a copied Table is only a snapshot."""
         vars(self).update(attributes)
         self.table = Table(self)
+        upgrade_shoe(self.shoe)
 
 
 # ==== Arguments ===================================================================================
@@ -1181,7 +1182,7 @@ def generator_of(player: Player) -> Random:
     """Return the generator that seats seed. It is self.random, unless a subclass has its own."""
     attributes = vars(player)  # these can be set even if the subclass is frozen
     if "_seat_random" not in attributes:
-        attributes["_seat_random"] = Random()
+        attributes["_seat_random"] = old_generator(player) or Random()
     return cast(Random, attributes["_seat_random"])
 
 
@@ -1264,6 +1265,25 @@ def dealt(
         check_player(player)
         player.sit_down(game.table, Chance())
     return seat.hand, game.table
+
+
+# ==== Bookkeeping: old pickles ====================================================================
+#
+# A pickle must play on in every later release. Those of version 4.0.0 hold two things differently.
+
+
+def old_generator(player: Player) -> Random | None:
+    """Return the generator that an old seat has seeded. It went only by the name `random`."""
+    generator = vars(player).get("random")
+    if "_seat_chance" in vars(player) and isinstance(generator, Random):
+        return generator
+    return None
+
+
+def upgrade_shoe(shoe: CardSource) -> None:
+    """Give an old endless shoe's stacked cards their present name."""
+    if isinstance(shoe, EndlessShoe) and "packet" in vars(shoe):
+        shoe._stacked = vars(shoe).pop("packet")
 
 
 # ==== Odds ========================================================================================

@@ -977,6 +977,64 @@ class Library(unittest.TestCase):
         self.assertEqual([names[each.__name__] for each in wanted], wanted)
 
 
+class StoredPickles(unittest.TestCase):
+    """A pickle plays on as it would have. The figures here are those that version 4.0.0 gives."""
+
+    def reloaded(self, thing):
+        return pickle.loads(pickle.dumps(thing))
+
+    def test_a_player_that_4_0_0_has_seated_still_follows_the_seed(self):
+        player = bj.RandomPlayer()
+        simulate(player, 9, seed=2)
+        del player._seat_random  # which 4.0.0 did not have
+        player = self.reloaded(player)
+        self.assertEqual([simulate(player, 500, seed=1).rate for _ in range(3)], [-0.322] * 3)
+
+    def test_its_game_goes_on_with_the_seats_numbers_though_it_has_played_elsewhere(self):
+        game = Game([bj.RandomPlayer()], seed=1, funds=1000)
+        [seat] = game.play(5)
+        simulate(seat.player, 9, seed=2)
+        del seat.player._seat_random
+        [seat] = self.reloaded(game).play(50)
+        self.assertEqual((seat.hand, seat.funds), (Hand("KC QD"), 910))
+
+    def test_a_simple_game_of_4_0_0_plays_on_with_the_cards_that_are_still_stacked(self):
+        game = Game([bj.RandomPlayer()], rules="simple", seed=1, cards="10 10 9 8 11 10 10 7")
+        game.play()
+        game.shoe.packet = vars(game.shoe).pop("_stacked")  # as 4.0.0 called it
+        game = self.reloaded(game)
+        hands = [str(game.play(count)[0].hand) for count in (1, 20)]
+        self.assertEqual(hands, ["(11, 10 -> 21)", "(1, 10, 1 -> 12)"])
+
+    def test_a_generator_of_the_players_own_is_not_taken_for_an_old_seats(self):
+        for games_before in (0, 1):
+            with self.subTest(games_before=games_before):
+                player = AutoPlayer()
+                player.random = Random(42)
+                for _ in range(games_before):
+                    simulate(player, 1)
+                player = self.reloaded(player)
+                simulate(player, 1)
+                self.assertEqual(player.random.random(), Random(42).random())
+
+    def test_what_a_pickle_holds_keeps_its_names(self):
+        game = Game([bj.RandomPlayer(), bj.MartingalePlayer()], seed=1)
+        seat, martingale = game.play(9)
+        for thing, names in {
+            game: "_hidden dealer decks fixed_bet number observer rules seats seed shoe table turn"
+            " up_card",
+            game.shoe: "_cards _full _random _ranks _undealt _under_stack order reserve",
+            Game([Bold()], rules="simple").shoe: "_random _stacked",
+            game.dealer.player: "_rules",
+            seat: "bet chance funds gain hand name outcome player stands",
+            seat.chance: "seed state",
+            seat.player: "_seat_chance _seat_random random table",
+            martingale.player: "_seat_chance _seat_random _stake table",
+        }.items():
+            with self.subTest(type(thing).__name__):
+                self.assertEqual(sorted(vars(thing)), names.split())
+
+
 # ==== The bots ====================================================================================
 
 

@@ -3206,12 +3206,14 @@ class Prints:
                 if sipped > self.SIP and self.is_far_behind():
                     sipped = 0
                     time.sleep(POLL)
-        self.waiting += b"".join(self._begun.values())
+        for signature, line in list(self._begun.items()):
+            if line:  # a process's last print, which no line end has followed
+                self._add(signature, b"\n")
 
     def _add(self, signature: bytes, printed: bytes) -> None:
         """Add to one process's line. What is then whole, or very long, goes to wait."""
         lines, line_end, rest = printed.rpartition(b"\n")
-        if line_end or len(self._begun[signature]) > self.PIECE:
+        if line_end or (rest and len(self._begun[signature]) > self.PIECE):
             self.waiting += self._begun.pop(signature, b"") + lines + line_end
         self._begun[signature] += rest
 

@@ -2883,7 +2883,23 @@ class BadEntries(unittest.TestCase):
     def test_all_that_a_player_writes_goes_to_stderr(self):
         kind = player_file(self, "os.write(1, b'raw,'); print('unended', end='')\n" + STANDS)
         result = launch(f"--simulate 1 --seed 1 --seats {kind}")
-        self.assertEqual((result.out[:7], result.err), ("1 game,", "raw,unended"))
+        self.assertEqual((result.out[:7], result.err), ("1 game,", "raw,\nunended\n"))
+
+    def test_each_players_last_print_gets_a_line_end_before_the_faults_are_named(self):
+        fails = source(asks("print('hmm', end='')", "1 / 0"))
+        work_in(self, a=fails, b=fails)
+        err = run("--simulate 9 --seed 1 --seats a.py b.py").err
+        self.assertRegex(err, r"\Ahmm\nhmm\nblackjack: P1 is out: .*\nblackjack: P2 is out: .*\n\Z")
+
+    def test_so_does_a_last_print_that_is_too_long_to_be_held_back(self):
+        for write in (
+            "print('x' * 150_000, end='')",
+            "open(1, 'w', closefd=False).write('x' * 150_000)",
+        ):
+            with self.subTest(write):
+                kind = player_file(self, f"{write}\n{STANDS}")
+                err = run(f"--simulate 1 --seed 1 --seats {kind}").err
+                self.assertEqual((len(err), err[-2:]), (150_001, "x\n"))
 
     def test_a_class_that_is_listed_in_players_is_blamed_by_its_line_too(self):
         enter(self, mock.patch.dict(bj.PLAYERS, faulty=Faulty))

@@ -3146,6 +3146,10 @@ sys.modules[__name__] = sys.modules["__main__"]
 exec(marshal.loads(code))
 main()
 """
+ENTRY_ENVIRONMENT = {  # what each process is given, beyond this one's environment
+    "PYTHONHASHSEED": "0",  # gives a set of strings one order in every run
+    "MALLOC_ARENA_MAX": "1",  # or glibc would reserve 64 MB for each of its threads
+}
 
 
 class Prints:
@@ -3340,7 +3344,7 @@ def start_process(task: Task, prints: IO[bytes]) -> "subprocess.Popen[bytes]":
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=prints,
-        env=os.environ | {"PYTHONHASHSEED": "0"},  # gives a set of strings one order in every run
+        env=os.environ | ENTRY_ENVIRONMENT,
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )

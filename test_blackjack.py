@@ -3586,22 +3586,27 @@ class LongRuns(RealProcess):
 class Limits(RealProcess):
     """A comparison asks little of the machine."""
 
-    def assert_all_are_marked(self, limit, most, args, body=AUTO, files=6):
+    def assert_all_are_marked(self, limit, args, body=AUTO, files=6):
         folder = folder_of(self, **{f"p{n}": source(body) for n in range(files)})
-        code = f"import resource; resource.setrlimit(resource.{limit}, ({most}, {most}))"
-        args += " --seed 1 --seats *.py"
-        result = launch(args, program=program_after(code), cwd=folder)
+        # The limit is set before Python starts, since some builds reserve all the memory they can.
+        limited = ["sh", "-c", f'ulimit {limit} && exec "$@"', "sh", *PROGRAM]
+        result = launch(f"{args} --seed 1 --seats *.py", program=limited, cwd=folder)
         self.assertEqual((result.status, result.err, result.out.count(".py")), (0, "", files))
 
     def test_a_low_limit_on_open_files_costs_only_jobs(self):
-        self.assert_all_are_marked("RLIMIT_NOFILE", 20, "--simulate 9 --jobs 128")
+        self.assert_all_are_marked("-n 20", "--simulate 9 --jobs 128")
 
     @unittest.skipUnless(sys.platform == "linux", "needs a limit on address space")
     def test_a_low_limit_on_memory_costs_only_jobs(self):
-        self.assert_all_are_marked("RLIMIT_AS", 500_000_000, "--simulate 9 --jobs 16", files=16)
+        self.assert_all_are_marked("-v 500000", "--simulate 9 --jobs 16", files=16)
+
+    @unittest.skipUnless(sys.platform == "linux", "needs a limit on address space")
+    def test_an_entrys_threads_reserve_little_memory(self):
+        starts = "import threading\nfor _ in range(3): threading.Timer(0.1, id, [0]).start()\n"
+        self.assert_all_are_marked("-v 250000", "--simulate 9", starts + AUTO, files=20)
 
     def test_no_file_is_written(self):
-        self.assert_all_are_marked("RLIMIT_FSIZE", 0, "--simulate 9", files=1)
+        self.assert_all_are_marked("-f 0", "--simulate 9", files=1)
 
     def test_a_low_limit_on_processes_keeps_fewer_entries_alive(self):
         import resource

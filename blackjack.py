@@ -3156,7 +3156,7 @@ class Prints:
     """One pipe into which all the entries print, and what waits to go from there to stderr.
 
     A thread empties the pipe, so that a slow reader of stderr seldom holds a player up. That thread
-    only adds to the end of `waiting`, and the main thread only takes from its start.
+    adds to the end of `waiting` and the main thread takes from its start, each under a lock.
     """
 
     PIECE = 100_000  # the most bytes that are passed on at a time, and that wait for a line end
@@ -3165,11 +3165,12 @@ class Prints:
 
     def __init__(self) -> None:
         """Make the pipe, and start to empty it."""
-        from threading import Thread
+        from threading import Lock, Thread
 
         source, sink = os.pipe()
         self.pipe = io.FileIO(sink, "w")  # the end that the entries are given
         self.waiting = bytearray()
+        self._lock = Lock()
         self._begun: dict[bytes, bytearray] = defaultdict(bytearray)  # each process's unended line
         self._decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
         self._is_open = True
@@ -3182,14 +3183,16 @@ class Prints:
 
     def pass_on(self) -> None:
         """Write one piece on stderr, in whole lines if it has any."""
-        piece = self.waiting[: self.PIECE]
-        size = piece.rfind(b"\n") + 1 or len(piece)
-        del self.waiting[:size]
+        with self._lock:
+            piece = self.waiting[: self.PIECE]
+            size = piece.rfind(b"\n") + 1 or len(piece)
+            del self.waiting[:size]
         write_stderr(self._decoder.decode(piece[:size]))
 
     def skip_to_last_piece(self) -> None:
         """Drop all but the last lines."""
-        del self.waiting[: self.waiting.rfind(b"\n", 0, -self.PIECE) + 1]
+        with self._lock:
+            del self.waiting[: self.waiting.rfind(b"\n", 0, -self.PIECE) + 1]
 
     def close(self) -> None:
         """Collect what is left, but do not wait long for a process that a player has let loose."""
@@ -3218,7 +3221,8 @@ class Prints:
         """Add to one process's line. What is then whole, or very long, goes to wait."""
         lines, line_end, rest = printed.rpartition(b"\n")
         if line_end or (rest and len(self._begun[signature]) > self.PIECE):
-            self.waiting += self._begun.pop(signature, b"") + lines + line_end
+            with self._lock:
+                self.waiting += self._begun.pop(signature, b"") + lines + line_end
         self._begun[signature] += rest
 
 

@@ -2688,6 +2688,21 @@ class Comparisons(unittest.TestCase):
             prints._add(b"1", b"." * 490)
         self.assertGreater(len(prints.waiting), 100_000)
 
+    def test_the_waiting_prints_change_only_under_the_lock_and_are_written_outside_it(self):
+        prints = self.comparison("auto")._prints
+        held = []
+
+        def note(*change):
+            held.append(prints._lock.locked())
+            return prints.waiting
+
+        prints.waiting = type("Watched", (bytearray,), {"__iadd__": note, "__delitem__": note})()
+        enter(self, mock.patch.object(bj, "write_stderr", note))
+        prints._add(b"1", b"line\n")
+        prints.skip_to_last_piece()
+        prints.pass_on()
+        self.assertEqual(held, [True, True, True, False])
+
     def test_once_the_prints_are_closed_what_is_still_written_is_not_kept(self):
         prints = self.comparison("auto")._prints
         with mock.patch.object(bj, "GRACE", 0), open(os.dup(prints.pipe.fileno()), "wb") as loose:

@@ -2919,7 +2919,7 @@ def split_class(text: str) -> tuple[str, str]:
 
 TIME_LIMIT = 10  # the seconds that a player may take to load, to give one answer, or to end
 TURN = 0.2  # the seconds that an entry works before it reports, and waits for its next turn
-PATIENCE = 1.25  # the seconds that it has to stop when told, before it is interrupted
+TIME_TO_STOP = 1.25  # the seconds that it has to stop when told, before it is interrupted
 GRACE = 0.75  # the seconds after that, or after the time limit, before it is killed
 AS_ENTRY = "entry"  # the argument that tells main() that this is an entry's process
 Finding = Result | float | Chart  # what --simulate, --exact and --chart find for one player
@@ -3069,7 +3069,7 @@ class Link:
         while os.read(self._orders, 1):
             self._turns.put(True)
         self._turns.put(False)
-        time.sleep(PATIENCE)
+        time.sleep(TIME_TO_STOP)
         if not self.news.is_last:
             flush_open_files()
             if sys.platform == "win32":
@@ -3425,7 +3425,7 @@ class Comparison:
         try:
             while self._unfinished or self._unjudged() or self._prints.waiting:
                 if not goes_on():
-                    deadline = min(deadline, time.monotonic() + PATIENCE + GRACE)
+                    deadline = min(deadline, time.monotonic() + TIME_TO_STOP + GRACE)
                     self._stop(force=time.monotonic() > deadline)
                 self._queue_turns()
                 self._prints.pass_on()

@@ -226,6 +226,14 @@ def run(args, script="", keyboard=False, screen=False):
     return Run(status, out.getvalue(), err.getvalue())
 
 
+def rewritten(text, pattern, replacement):
+    """Change one place in the program's text. A test must not go on if that has been renamed."""
+    text, places = re.subn(pattern, replacement, text)
+    if places != 1:
+        raise AssertionError(f"{pattern} matches {places} places in the program, and not one")
+    return text
+
+
 @functools.cache
 def compiled(**constants):
     """Return the command for a copy of the program, with other values for some constants.
@@ -234,7 +242,7 @@ def compiled(**constants):
     """
     text = Path(PROGRAM[1]).read_text("utf-8")
     for name, value in constants.items():
-        text = re.sub(rf"(?m)^( *{name} = )[\d._]+", rf"\g<1>{value}", text)
+        text = rewritten(text, rf"(?m)^( *{name} = )[\d._]+", rf"\g<1>{value}")
     folder = tempfile.mkdtemp()
     atexit.register(shutil.rmtree, folder)
     path = Path(folder, "blackjack.py")
@@ -345,7 +353,7 @@ def hasty(limit=0.3):
     """Return the command for a copy of the program with short time limits."""
     if os.name != "posix":
         return compiled(TIME_LIMIT=8, GRACE=3)  # an emulated Windows is slow
-    return compiled(TIME_LIMIT=limit, PATIENCE=0.1, GRACE=0.25, TURN=0.05, INTERVAL=0.2)
+    return compiled(TIME_LIMIT=limit, TIME_TO_STOP=0.1, GRACE=0.25, TURN=0.05, INTERVAL=0.2)
 
 
 # ==== Helpers: players, and a second opinion on the hint ==========================================
@@ -2034,13 +2042,13 @@ class StudentPlayers(unittest.TestCase):
         self.assertIn("P1: lost 10 with (S:2, H:2)\nP2: lost 10 with (S:3, H:3)", result.out)
 
     def test_chance_follows_the_seed_in_a_copy_of_the_program_that_makes_its_own_generator(self):
-        text = Path(PROGRAM[1]).read_text("utf-8").replace("generator_of(self)", "Random()")
+        text = rewritten(Path(PROGRAM[1]).read_text("utf-8"), r"generator_of\(self\)", "Random()")
         work_in(self, older=text + "class Mine(RandomPlayer): pass")
         older, usual = (run(f"-a 9 --seed 1 --seats {kind}") for kind in ("older.py", "random"))
         self.assertEqual(older[:2], usual[:2])
 
     def test_a_wrong_answer_from_a_class_in_the_program_is_blamed_on_its_own_line(self):
-        text = Path(PROGRAM[1]).read_text("utf-8").partition("\nif __name__")[0]
+        text = rewritten(Path(PROGRAM[1]).read_text("utf-8"), r"(?s)\nif __name__.*", "")
         text += f"class Mine(Player):\n    {asks('    pass')}PLAYERS['mine'] = Mine\nmain()"
         program = [sys.executable, folder_of(self, mine=text) / "mine.py"]
         result = launch("--seats mine -a 1 --cards 2,2,2,2", program=program)
@@ -3690,7 +3698,7 @@ class EntriesPrints(RealProcess):
     def test_ctrl_c_in_an_endless_print_drops_what_is_far_behind_and_gives_the_report(self):
         says = "import atexit; atexit.register(os.mkdir, 'ended'); atexit.register(print, 'bye')\n"
         work_in(self, loops=source(says + self.LOOPS))
-        program = compiled(PATIENCE=0.1, GRACE=0.4, MOST_WAITING=20_000_000)
+        program = compiled(TIME_TO_STOP=0.1, GRACE=0.4, MOST_WAITING=20_000_000)
         process = self.start("--simulate 9 --seed 1 --jobs 2 --seats basic loops.py", program)
         self.wait_for_files("looping")
         time.sleep(0.7)

@@ -785,17 +785,17 @@ class Game:
         seed: int | None = None,
         cards: Cards | None = None,
         order: Sequence[int] = (),
-        chance: str = "",
+        seed_suffix: str = "",
     ) -> None:
         """Seat the players in order. Each keyword means what the option of its name does.
 
-        `chance` is only for a simulation: it names the random numbers that the player is given.
+        `seed_suffix` is only for a simulation: added to the seed, it seeds the player's chance.
         """
         self.rules = find_rules(rules)
         self.decks = DECKS.read(decks, applies=not self.rules.endless)
         self.fixed_bet = BET.read(bet, applies=self.rules.betting)
         self.seed = choose_seed(seed, must_repeat=bool(cards or order))
-        self.seats = self._new_seats(players, funds, chance)  # the players' seats, in order
+        self.seats = self._new_seats(players, funds, seed_suffix)  # the players' seats, in order
         self.dealer = Seat("Dealer", Dealer(self.rules), 0, Chance())  # the house's seat
         self.table = Table(self)  # what the players are shown
         self.observer = Observer()  # who is told what happens
@@ -960,7 +960,9 @@ class Game:
             unseen[self._hidden.rank] += 1
         return unseen
 
-    def _new_seats(self, players: Iterable[Player], funds: int | None, chance: str) -> list[Seat]:
+    def _new_seats(
+        self, players: Iterable[Player], funds: int | None, seed_suffix: str
+    ) -> list[Seat]:
         """Make a seat for each player."""
         if not isinstance(players, Iterable):
             raise BlackjackError("the players must be in a list: write Game([player])")
@@ -970,8 +972,8 @@ class Game:
         seats = []
         for place, player in enumerate(players):
             check_player(player)
-            stream = chance or f"0/{place}"
-            seats.append(Seat(f"P{place + 1}", player, funds, Chance(f"{self.seed}/{stream}")))
+            suffix = seed_suffix or f"0/{place}"
+            seats.append(Seat(f"P{place + 1}", player, funds, Chance(f"{self.seed}/{suffix}")))
         SEATS.read(len(seats))
         return seats
 
@@ -2023,7 +2025,9 @@ class Simulation(Observer):
         coach: bool = False,
     ) -> None:
         """Seat the player at a game of its own, and observe that game."""
-        self.game = Game([player], rules=rules, decks=decks, bet=bet, seed=seed, chance="player")
+        self.game = Game(
+            [player], rules=rules, decks=decks, bet=bet, seed=seed, seed_suffix="player"
+        )
         self.game.observer = self
         self.game.seats[0].funds = 2 * BANK
         self.reserve = reserve_for(self.game.rules, self.game.decks, seats=1)  # for each shoe

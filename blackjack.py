@@ -2638,17 +2638,6 @@ def is_used(name: str, player_class: type[Player]) -> bool:
     )
 
 
-def near_misses(player_class: type[Player], method: str) -> Iterator[tuple[str, CodeType]]:
-    """Find the unused functions that would override a method, if only their names were right."""
-    for base in player_class.__mro__:
-        if method in vars(base):
-            return
-        for name, member in vars(base).items():
-            code = code_of(member) if is_near_miss(name, method) else None
-            if code and not is_used(name, player_class):
-                yield name, code
-
-
 class PlayerFile:
     """A file that holds players. Whatever goes wrong in it is reported by file, line and cause."""
 
@@ -2722,18 +2711,19 @@ class PlayerFile:
         choices = " or ".join(f"{self.path}:{key}" for key in (own or [*names.values()])[-3:])
         raise BlackjackError(f"{self.path} has {fault}: seat {choices}")
 
-    def check_methods(self, player_class: type[Player]) -> None:
-        """Refuse a class that has misspelt a method, or that has no wants_card at all."""
-        for method in ("wants_card", "after_game"):
-            for name, code in near_misses(player_class, method):
-                path = self.path if code.co_filename == self._source else code.co_filename
-                place = f"{path}, line {code.co_firstlineno}"
-                raise BlackjackError(f"{place}: {name} is never called: {SIGNATURES[method]}")
-        if "wants_card" in getattr(player_class, "__abstractmethods__", ()):
-            raise BlackjackError(
-                f"{self.path}: {player_class.__name__} has no wants_card:"
-                f" {SIGNATURES['wants_card']} inside the class, indented once"
-            )
+    def refuse_near_miss(self, player_class: type[Player], method: str) -> None:
+        """Refuse an unused function that would override a method, if only its name were right."""
+        for base in player_class.__mro__:
+            if method in vars(base):
+                return
+            for name, member in vars(base).items():
+                code = code_of(member) if is_near_miss(name, method) else None
+                if code and not is_used(name, player_class):
+                    path = self.path if code.co_filename == self._source else code.co_filename
+                    raise BlackjackError(
+                        f"{path}, line {code.co_firstlineno}: {name} is never called:"
+                        f" {SIGNATURES[method]}"
+                    )
 
     @cached_property
     def _module(self) -> ModuleType:
@@ -2883,22 +2873,27 @@ class Kind:
 
     def player_class(self, file: PlayerFile) -> type[Player]:
         """Return its class, loading the file if need be."""
-        player_class = self.listed or file.player_class(self.class_name)
-        if not is_built_in(player_class):
-            file.check_methods(player_class)
-        return player_class
+        return self.listed or file.player_class(self.class_name)
 
-    def inherited_moves(self, file: PlayerFile) -> InheritedMoves:
-        """Say whose moves it makes, if they are a built-in player's under another name."""
+    def examine(self, file: PlayerFile) -> InheritedMoves:
+        """Refuse a class with a misspelt or missing method, and find out whose moves it makes."""
         player_class = self.player_class(file)
-        owner = owner_of(player_class, "wants_card")
         name = self.class_name or player_class.__name__
-        is_stock_bot = is_built_in(player_class) and name == player_class.__name__
-        if is_stock_bot or not is_built_in(owner):
+        if is_built_in(player_class) and name == player_class.__name__:  # and not an alias of one
             return InheritedMoves()
-        heir = self.text if self.listed else f"{self.path}:{name}"
-        notice = f"{heir} has no wants_card of its own: its moves are {owner.__name__}'s"
-        return InheritedMoves(owner.__name__, notice)
+        file.refuse_near_miss(player_class, "wants_card")
+        file.refuse_near_miss(player_class, "after_game")
+        who = self.text if self.listed else f"{self.path}:{name}"
+        if "wants_card" in getattr(player_class, "__abstractmethods__", ()):
+            raise BlackjackError(
+                f"{who} has no wants_card: {SIGNATURES['wants_card']} inside the class,"
+                " indented once"
+            )
+        owner = owner_of(player_class, "wants_card")
+        if is_built_in(owner):
+            notice = f"{who} has no wants_card of its own: its moves are {owner.__name__}'s"
+            return InheritedMoves(owner.__name__, notice)
+        return InheritedMoves()
 
     def new_player(self, file: PlayerFile, options: Options) -> Player:
         """Return a new player. Unless it is one of the FORGETFUL bots, a Guest watches over it."""
@@ -3106,7 +3101,7 @@ def carry_out(task: Task, link: Link) -> Finding:
     kind, options, share, shares = task
     random.seed(f"{options.seed}/player/module")
     file = PlayerFile(kind.path, Workspaces(), link.pulse)
-    link.news.inherited = kind.inherited_moves(file)
+    link.news.inherited = kind.examine(file)
     new_player = partial(kind.new_player, file, options)
     if options.mode == "simulate":
         simulation = task.simulation(new_player(), coach=False)  # the main process does any review
@@ -5631,7 +5626,7 @@ def open_table(options: Options, ctrl_c: CtrlC, undo: ExitStack) -> Session:
         workspaces.enter(workspaces.host)  # its path is relative to that folder
         kind = Kind(text)
         file = file_at(kind.path, workspaces)
-        notices[text] = kind.inherited_moves(file).notice
+        notices[text] = kind.examine(file).notice
         return kind.new_player(file, options)
 
     session = Session(options, console, new_bot)

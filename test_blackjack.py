@@ -2277,10 +2277,14 @@ class Starter(Player):
 
     def test_a_class_with_no_wants_card_hears_its_signature_and_where_that_goes(self):
         cure = "write wants_card(self, hand, table) inside the class, indented once"
-        for more in ["    def hit(self, hand, table): pass", "    pass\n" + STANDS]:
+        for more in [
+            "class Bot(Player):\n    def hit(self, hand, table): pass",
+            "class Bot(Player): pass\n" + STANDS,
+            "Bot = Player",
+        ]:
             with self.subTest(more):
-                result = self.seat("class Bot(Player):\n" + more)
-                err = f"blackjack: bot.py: Bot has no wants_card: {cure}\n"
+                result = self.seat(more)
+                err = f"blackjack: bot.py:Bot has no wants_card: {cure}\n"
                 self.assertEqual(result, (2, "", err))
 
     def test_both_are_out_of_every_kind_of_comparison(self):
@@ -2291,7 +2295,7 @@ class Starter(Player):
         ):
             with self.subTest(mode):
                 self.assertIn("P1 is out: a.py, line 6: wantsCard is never called", result.err)
-                self.assertIn("P2 is out: b.py: Bold has no wants_card: write", result.err)
+                self.assertIn("P2 is out: b.py:Bold has no wants_card: write", result.err)
 
     def test_a_near_miss_in_a_helper_names_that_file(self):
         helper = self.STARTER + self.BOT + self.MISS

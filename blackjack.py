@@ -1184,7 +1184,7 @@ def generator_of(player: Player) -> Random:
     """Return the generator that seats seed. It is self.random, unless a subclass has its own."""
     attributes = vars(player)  # these can be set even if the subclass is frozen
     if "_seat_random" not in attributes:
-        attributes["_seat_random"] = old_generator(player) or Random()
+        attributes["_seat_random"] = first_generator(attributes)
     return cast(Random, attributes["_seat_random"])
 
 
@@ -1274,12 +1274,12 @@ def dealt(
 # A pickle must play on in every later release. Those of version 4.0.0 hold two things differently.
 
 
-def old_generator(player: Player) -> Random | None:
-    """Return the generator that an old seat has seeded. It went only by the name `random`."""
-    generator = vars(player).get("random")
-    if "_seat_chance" in vars(player) and isinstance(generator, Random):
+def first_generator(attributes: dict[str, object]) -> Random:
+    """Return a new generator, unless an old seat has been seeding the player's `random` itself."""
+    generator = attributes.get("random")
+    if "_seat_chance" in attributes and isinstance(generator, Random):
         return generator
-    return None
+    return Random()
 
 
 def upgrade_shoe(shoe: CardSource) -> None:
@@ -3145,10 +3145,6 @@ sys.modules[__name__] = sys.modules["__main__"]
 exec(marshal.loads(code))
 main()
 """
-ENTRY_ENVIRONMENT = {  # what each process is given, beyond this one's environment
-    "PYTHONHASHSEED": "0",  # gives a set of strings one order in every run
-    "MALLOC_ARENA_MAX": "1",  # or glibc would reserve 64 MB for each of its threads
-}
 
 
 class Prints:
@@ -3347,7 +3343,8 @@ def start_process(task: Task, prints: IO[bytes]) -> "subprocess.Popen[bytes]":
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=prints,
-        env=os.environ | ENTRY_ENVIRONMENT,
+        # A set of strings gets one order in every run, and glibc reserves no 64 MB for each thread.
+        env=os.environ | {"PYTHONHASHSEED": "0", "MALLOC_ARENA_MAX": "1"},
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )

@@ -3630,7 +3630,7 @@ class Limits(RealProcess):
     @unittest.skipUnless(sys.platform == "linux", "needs a limit on address space")
     @unittest.skipIf("t" in getattr(sys, "abiflags", ""), "free threads reserve their own memory")
     def test_an_entrys_threads_reserve_little_memory(self):
-        starts = "import threading\nfor _ in range(3): threading.Timer(0.1, id, [0]).start()\n"
+        starts = "import threading\nfor _ in range(9): threading.Timer(0.1, id, [0]).start()\n"
         self.assert_all_are_marked("-v 250000", "--simulate 9", starts + AUTO)
 
     def test_no_file_is_written(self):

@@ -1275,7 +1275,7 @@ def dealt(
 
 
 def first_generator(attributes: dict[str, object]) -> Random:
-    """Return a new generator, unless an old seat has been seeding the player's `random` itself."""
+    """Return a new generator or, for a player that 4.0.0 has seated, the one that it has."""
     generator = attributes.get("random")
     if "_seat_chance" in attributes and isinstance(generator, Random):
         return generator
@@ -2879,7 +2879,8 @@ class Kind:
         """Refuse a class with a misspelt or missing method, and find out whose moves it makes."""
         player_class = self.player_class(file)
         name = self.class_name or player_class.__name__
-        if is_built_in(player_class) and name == player_class.__name__:  # and not an alias of one
+        # A built-in bot needs no check, unless a file has renamed it, as in `Bot = PerfectPlayer`.
+        if is_built_in(player_class) and name == player_class.__name__:
             return InheritedMoves()
         file.refuse_near_miss(player_class, "wants_card")
         file.refuse_near_miss(player_class, "after_game")
@@ -3343,7 +3344,8 @@ def start_process(task: Task, prints: IO[bytes]) -> "subprocess.Popen[bytes]":
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=prints,
-        # A set of strings gets one order in every run, and glibc reserves no 64 MB for each thread.
+        # The first gives a set of strings one order in every run. The second keeps glibc from
+        # reserving 64 MB for each thread.
         env=os.environ | {"PYTHONHASHSEED": "0", "MALLOC_ARENA_MAX": "1"},
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),

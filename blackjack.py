@@ -2728,7 +2728,8 @@ class PlayerFile:
     @cached_property
     def _module(self) -> ModuleType:
         """The file, imported in its own folder. The host's workspace must be the active one."""
-        from importlib.machinery import ModuleSpec
+        from importlib.machinery import SourceFileLoader
+        from importlib.util import module_from_spec, spec_from_file_location
 
         if not os.path.isfile(self._source):
             raise BlackjackError(f"there is no file {self.path}")
@@ -2738,9 +2739,10 @@ class PlayerFile:
         name = os.path.splitext(file_name)[0].replace(".", "_")
         if name in sys.modules or name in sys.stdlib_module_names:
             name += "_player"
-        module = sys.modules[name] = ModuleType(name)
-        module.__file__ = self._source
-        module.__spec__ = ModuleSpec(name, None, origin=self._source)
+        loader = SourceFileLoader(name, self._source)  # whatever the ending of the file's name
+        spec = spec_from_file_location(name, self._source, loader=loader)
+        assert spec
+        module = sys.modules[name] = module_from_spec(spec)
         try:
             with open(self._source, "rb") as source:  # not a cached copy, which could be stale
                 code = compile(source.read(), self._source, "exec")
@@ -2839,13 +2841,14 @@ class Guest(Player):
 
     def _when(self, error: BaseException, method: str, hand: Hand) -> str:
         """Name the game of an error, and give the call that sets up the same position."""
-        from traceback import extract_tb
+        from traceback import walk_tb
 
         when = f"in game {self._game}"
         if hand:
             cards = " ".join(map(repr, hand))
             when += f", on dealt('{cards}', up='{self.table.up_card}'{self._options.keywords})"
-        never_began = len(extract_tb(error.__traceback__)) == 2  # only _call() and its lambda ran
+        frames = list(walk_tb(error.__traceback__))
+        never_began = len(frames) == 2  # only _call() and its lambda ran
         if never_began and isinstance(error, TypeError):
             return f"; {SIGNATURES[method]} ({when})"
         return f" ({when})"

@@ -1976,6 +1976,15 @@ class StudentPlayers(unittest.TestCase):
         result = launch(f"-a 1 --seed 1 --seats {player_file(self, AUTO)}", program=program)
         self.assertEqual((result.status, result.err), (0, ""))
 
+    def test_nor_does_a_fault_whether_the_program_is_run_or_imported(self):
+        args = f"--seed 1 --seats {player_file(self, asks('1 / 0'))}"
+        imported = [sys.executable, "-c", "import blackjack; blackjack.main()"]
+        strict = os.environ | {"PYTHONWARNINGS": "error"}
+        for program, mode in itertools.product([PROGRAM, imported], ["-a 9", "--simulate 9"]):
+            with self.subTest(program=program, mode=mode):
+                err = launch(f"{mode} {args}", program=program, cwd=HERE, env=strict).err
+                self.assertRegex(err, r"\Ablackjack: .*bold\.py, line 4: ZeroDivisionError.*\n\Z")
+
     def test_a_missing_file_or_player_is_refused_before_the_deal(self):
         for kind, message in [
             ("missing.py:Bold", "there is no file missing.py"),
@@ -2494,6 +2503,11 @@ class OrdinaryPython(unittest.TestCase):
         self.assert_plays_as_auto("mine/reader.py", cwd=folder)
         launch("-a 1 --seats mine/reader.py --record run.in", cwd=folder)
         self.assertTrue((folder / "run.in").exists())
+
+    def test_a_file_has_a_real_loader_which_finds_the_data_beside_it(self):
+        loads = "import pkgutil; limit = int(pkgutil.get_data(__name__, 'limit.py'))\n"
+        reader = source(loads + asks("return hand.total < self.limit"))
+        self.assert_plays_as_auto("reader.py", cwd=folder_of(self, reader=reader, limit="17"))
 
     def test_pickle_dataclasses_deepcopy_and_a_pool_work_however_its_workers_start(self):
         trainer = """

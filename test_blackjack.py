@@ -3387,9 +3387,16 @@ class RealProcess(unittest.TestCase):
         self.assertEqual(pipe.read(), b"")
 
     def terminal(self):
-        ours, theirs = (enter(self, io.FileIO(end, "r+")) for end in pty.openpty())
-        self.resize(theirs, 80)
-        return ours, theirs
+        """Return a new terminal. What it shows comes from self.screen, and self.keys types on it.
+
+        A cat reads it all along, since macOS holds up a process whose terminal is not being read.
+        """
+        ours, theirs = pty.openpty()
+        terminal = enter(self, io.FileIO(theirs, "r+"))
+        self.keys = enter(self, io.FileIO(ours, "r+"))
+        self.screen = self.start("-u", program=["cat"], stdin=ours).stdout
+        self.resize(terminal, 80)
+        return terminal
 
     def resize(self, terminal, columns):
         fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, columns, 0, 0))
@@ -3463,11 +3470,11 @@ class Pipes(RealProcess):
 
 class LongRuns(RealProcess):
     def test_progress_is_shown_and_ctrl_c_twice_gives_every_seats_figures_and_leaves_nothing(self):
-        ours, theirs = self.terminal()
+        theirs = self.terminal()
         args = "--simulate 1e10 --jobs 2 --seats auto,random,timid --seed 1"
         process = self.start(args, stderr=theirs, program=compiled(INTERVAL=0.25, TURN=0.05))
         self.assertRegex(
-            self.read_until(ours, "left...left...left...timid"),
+            self.read_until(self.screen, "left...left...left...timid"),
             r"0% done, .* left; 3 playing: auto",
         )
         for _ in range(2):
@@ -3476,7 +3483,9 @@ class LongRuns(RealProcess):
         self.assertRegex(report, r"\A[\d,]+ to [\d,]+ games.*\n.*\n(P\d .*\n){3}Best seat")
         self.assertEqual(process.wait(20), 130)
         theirs.write(b"end")
-        self.assertRegex(self.read_until(ours, "end"), r"\A[^\n]*\r +\rend")  # erased; no traceback
+        self.assertRegex(
+            self.read_until(self.screen, "end"), r"\A[^\n]*\r +\rend"
+        )  # erased; no traceback
 
     def test_ctrl_c_gives_no_part_of_an_exact_return_and_lets_the_player_end_well(self):
         says = "import atexit; atexit.register(print, 'saved'); print('loaded')\n"
@@ -3520,11 +3529,11 @@ class LongRuns(RealProcess):
                     model.write("whole")
         """)
         work_in(self, a=saver, b=saver)
-        ours, theirs = self.terminal()
+        theirs = self.terminal()
         args = "--simulate 1e7 --jobs 1 --coach --rules simple --seats *.py"
         process = self.start(args, stderr=theirs, program=hasty(99))
         self.wait_for_files("a", "b")
-        self.read_until(ours, "left")
+        self.read_until(self.screen, "left")
         os.killpg(process.pid, signal.SIGINT)
         self.assertRegex(process.communicate(timeout=20)[0], rb"(?s)\A[\d, to]+games.*costing")
         self.assertEqual([Path(f"{name}.txt").read_text() for name in "ab"], ["whole"] * 2)
@@ -3798,16 +3807,21 @@ class EntriesPrints(RealProcess):
 
 class Keys(RealProcess):
     def sit(self, args):
-        self.ours, self.theirs = self.terminal()
-        self.before = termios.tcgetattr(self.theirs)
+        self.theirs = self.terminal()
+        self.before = self.modes()
         self.process = self.start(
             args, compiled(PATIENCE=1.6), stdin=self.theirs, stdout=self.theirs
         )
-        return self.read_until(self.ours, ">>> ")
+        return self.read_until(self.screen, ">>> ")
+
+    def modes(self):
+        modes = termios.tcgetattr(self.theirs)
+        modes[3] &= ~termios.PENDIN  # macOS sets this flag itself, on a return to whole lines
+        return modes
 
     def type(self, keys, until=">>> "):
-        self.ours.write(keys.encode())
-        return self.read_until(self.ours, until)
+        self.keys.write(keys.encode())
+        return self.read_until(self.screen, until)
 
     def test_a_terminal_gets_the_table_loses_letters_typed_in_a_pause_and_is_left_as_found(self):
         self.assertIn("q to leave", self.sit("--cards 'H:10 10 9 8'"))
@@ -3816,8 +3830,8 @@ class Keys(RealProcess):
         time.sleep(0.1)  # the picture comes just before the pause
         self.assertRegex(self.type("Z"), r"\A[^Z]*wins \$10: 19 beats 18")  # Z is not echoed
         self.assertIn("moves right", self.type("stats\n"))  # nor is it part of this answer
-        self.ours.write(b"n\nstray\n")
-        self.assertEqual((self.process.wait(20), termios.tcgetattr(self.theirs)), (0, self.before))
+        self.keys.write(b"n\nstray\n")
+        self.assertEqual((self.process.wait(20), self.modes()), (0, self.before))
         self.assertFalse(select.select([self.theirs], [], [], 0)[0])  # the shell gets no stray key
 
     def test_keys_typed_while_a_bot_loads_thinks_or_ends_never_reach_the_shell(self):
@@ -3829,13 +3843,13 @@ class Keys(RealProcess):
         ):
             with self.subTest(body):
                 path = folder_of(self, bot="import select; " + source(waits + body)) / "bot.py"
-                ours, theirs = self.terminal()
+                theirs = self.terminal()
                 args = f"--seats {path} --games 1 --cards K,K,9,9"
                 process = self.start(
                     args, program=compiled(PATIENCE=0), stdin=theirs, stdout=theirs
                 )
-                self.read_until(ours, "wait")
-                ours.write(b"stray\n")
+                self.read_until(self.screen, "wait")
+                self.keys.write(b"stray\n")
                 process.wait(20)
                 self.assertFalse(select.select([theirs], [], [], 0)[0])
 
@@ -3876,24 +3890,24 @@ class Keys(RealProcess):
                 self.sit(f"--cards '10 2 7 2 2 2 3 3 4' --bet 10 --record {path} {more}")
                 self.type("s\n", until="▶ Dealer")
                 self.process.send_signal(signal.SIGINT)
-                self.assertIn("P1  $90", self.read_until(self.ours, "18 beats 17"))
+                self.assertIn("P1  $90", self.read_until(self.screen, "18 beats 17"))
                 self.assertEqual(self.process.wait(20), 130)
                 replayed, _ = replay(path)
                 funds = re.findall(r"P1 \(\$\): (\d+)", replayed.out)
                 self.assertEqual((replayed.status, funds[-1]), (0, "90"))
 
     def test_ctrl_c_in_a_bots_pause_takes_effect_at_the_games_end(self):
-        self.ours, theirs = self.terminal()
+        theirs = self.terminal()
         process = self.start("--seats auto --games 9 --cards K,K,8,9", stdin=theirs, stdout=theirs)
-        self.read_until(self.ours, "stands")
+        self.read_until(self.screen, "stands")
         process.send_signal(signal.SIGINT)
-        self.assertNotIn("game 2", self.read_until(self.ours, "19 beats 18"))
+        self.assertNotIn("game 2", self.read_until(self.screen, "19 beats 18"))
         self.assertEqual(process.wait(20), 130)
 
     def test_an_automatic_run_is_plain_even_at_a_terminal(self):
-        ours, theirs = self.terminal()
+        theirs = self.terminal()
         self.start("/d:8 /p:3 /a:2", stdin=theirs, stdout=theirs)
-        self.assertNotIn("\x1b", self.read_until(ours, "auto game 2"))
+        self.assertNotIn("\x1b", self.read_until(self.screen, "auto game 2"))
 
 
 class TableStyle(unittest.TestCase):

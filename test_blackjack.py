@@ -2111,7 +2111,7 @@ class StudentPlayers(unittest.TestCase):
             "--cards 2,9,9,2,9,9 --rules simple": "(2, 2 -> 4) (9, 9 -> 18) -1 0.0 2",
         }.items():
             with self.subTest(args=args):
-                self.assertEqual(run(f"--seats {kind},auto -a 1 {args}").out.splitlines()[-1], news)
+                self.assertEqual(run(f"--seats {kind} auto -a 1 {args}").out.splitlines()[-1], news)
 
     def test_a_player_may_keep_something_of_its_own_under_the_name_table(self):
         plays = asks("return hand.total < self.table['limit']")
@@ -2802,7 +2802,7 @@ class Comparisons(unittest.TestCase):
         self.assertEqual((out.unjudged(), late.to_do()), (0, 1 + 39 / 99))
 
     def test_seats_that_play_alike_get_the_same_figures_and_share_one_deck(self):
-        report = simulated(f"300 --seed 1 --seats noisy,{'auto,' * 11}{player_file(self, AUTO)}")
+        report = simulated(f"300 --seed 1 --seats noisy,{'auto ' * 11}{player_file(self, AUTO)}")
         self.assertEqual(len({str(list(seat.values())[2:]) for seat in report["seats"]}), 1)
         self.assertEqual(len(report["best"]), 13)
 
@@ -3080,7 +3080,7 @@ class Answers(unittest.TestCase):
         kind = player_file(self, STANDS + "def remark(self, hand):\n    return '\\a'")
         for mode in ("--style plain", "--style table", "--style json", "--strict", "--simulate 9"):
             with self.subTest(mode=mode):
-                args = f"--seats 'A\x1b[2J\x9b=human',{kind} --seed 1 {mode}"
+                args = f"--seats 'A\x1b[2J\x9b=human' {kind} --seed 1 {mode}"
                 result = run(args, "\x1b[H\0\a\u202e\n5\nstats\ns\n")
                 self.assertNotRegex(result.out + result.err, "[\0-\t\v-\x1f\x7f-\x9f\u202e]")
 
@@ -3844,7 +3844,7 @@ class Keys(RealProcess):
             with self.subTest(body):
                 path = folder_of(self, bot="import select; " + source(waits + body)) / "bot.py"
                 theirs = self.terminal()
-                args = f"--seats {path} --games 1 --cards K,K,9,9"
+                args = f"--seats {shlex.quote(str(path))} --games 1 --cards K,K,9,9"
                 process = self.start(
                     args, program=compiled(PATIENCE=0), stdin=theirs, stdout=theirs
                 )
@@ -3887,7 +3887,8 @@ class Keys(RealProcess):
         for more in ("", "--games 9"):
             with self.subTest(more=more):
                 path = folder_of(self) / "run.in"
-                self.sit(f"--cards '10 2 7 2 2 2 3 3 4' --bet 10 --record {path} {more}")
+                record = f"--record {shlex.quote(str(path))}"
+                self.sit(f"--cards '10 2 7 2 2 2 3 3 4' --bet 10 {record} {more}")
                 self.type("s\n", until="▶ Dealer")
                 self.process.send_signal(signal.SIGINT)
                 self.assertIn("P1  $90", self.read_until(self.screen, "18 beats 17"))
@@ -4112,7 +4113,7 @@ class TableStyle(unittest.TestCase):
         body = asks(
             "try:", f"    {press}; print('went on')", "finally:", f"    {press}; print('tidy')"
         )
-        out = self.watch(f"--seats auto,{player_file(self, body)} --cards K,K,K,7,8,9")[0]
+        out = self.watch(f"--seats auto {player_file(self, body)} --cards K,K,K,7,8,9")[0]
         self.assertIn("tidy", out)
         self.assertNotIn("went on", out)
 
@@ -4142,7 +4143,7 @@ class TableStyle(unittest.TestCase):
 
     def test_what_a_player_prints_is_not_drawn_over(self):
         kind = player_file(self, asks("print('so?\\a', hand.total)", "return False"))
-        pictures = self.watch(f"--seats {kind},human --bet 1 --cards 2,K,9,3,Q,9", "s\n")[1]
+        pictures = self.watch(f"--seats {kind} human --bet 1 --cards 2,K,9,3,Q,9", "s\n")[1]
         self.assertIn("\nso?\\x07 5\n", next(each for each in pictures if ">>>" in each))
         self.assertNotIn("so?", pictures[-1])
 

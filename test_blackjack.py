@@ -330,6 +330,10 @@ def side_by_side(function, cases):
 
 def setUpModule():
     gc.set_threshold(50_000)  # the solver keeps many objects, and looking them over is slow
+    # Python's own colours are off and the table's are allowed, whatever the user has chosen.
+    colours = mock.patch.dict(os.environ, PYTHON_COLORS="0", FORCE_COLOR="", NO_COLOR="")
+    colours.start()
+    unittest.addModuleCleanup(colours.stop)
 
 
 def load_tests(loader, tests, pattern):
@@ -3350,7 +3354,7 @@ class RealProcess(unittest.TestCase):
 
     def start(self, args, program=None, environment=(), **streams):
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-        settings = {"PYTHONUNBUFFERED": "", "TERM": "xterm", "NO_COLOR": "", **dict(environment)}
+        settings = {"PYTHONUNBUFFERED": "", "TERM": "xterm", **dict(environment)}
         process = subprocess.Popen(
             [*(program or compiled()), *shlex.split(args)],
             **pipes | streams,

@@ -4457,7 +4457,8 @@ class Options(unittest.TestCase):
 
 if __name__ == "__main__":
     if sys.argv[1:2] != ["--store"]:
-        unittest.main()
+        # This imports the file afresh, since a comparison cannot see the classes of __main__.
+        unittest.main(module=Path(__file__).stem)
     for name in sys.argv[2:] or sys.exit(__doc__):
         path = HERE / "transcripts" / f"{Path(name).name.removesuffix('.in')}.in"
         try:

@@ -2586,21 +2586,26 @@ SIGNATURES = {  # what a student may define, and how
 FORGETFUL = ("auto", "even", "timid", "noisy", "basic", "counter", "perfect")
 
 
+def is_player_class(thing: object) -> bool:
+    """Say whether something is a kind of Player. A mixin is not, though it has the same methods."""
+    # A student's copy of this program has a Player of its own, so issubclass() will not do.
+    return isinstance(thing, type) and any(
+        base.__name__ == "Player" and ABC in base.__bases__ and "cards_only" in vars(base)
+        for base in thing.__mro__
+    )
+
+
 def players_in(module: ModuleType) -> dict[str, type[Player]]:
     """Return the Player classes that a module has written or imported, by their names there."""
-    # A student's copy of this program has a Player of its own, so issubclass() will not do.
-    return {
-        name: thing
-        for name, thing in vars(module).items()
-        if isinstance(thing, type) and hasattr(thing, "cards_only") and hasattr(thing, "remark")
-    }
+    return {name: thing for name, thing in vars(module).items() if is_player_class(thing)}
 
 
 def is_built_in(some_class: type) -> bool:
-    """Say whether a class came with this program, or with a student's copy of it."""
+    """Say whether a class is a player that came with this program, or with a student's copy."""
     if issubclass(some_class, Player):
         return some_class.__module__ == __name__ and some_class.__name__ in __all__
-    return hasattr(some_class, "remark") and some_class.__name__ in globals()
+    names = [*__all__, "Guest", "HumanPlayer", "Replay"]  # the last three are not for import
+    return is_player_class(some_class) and some_class.__name__ in names
 
 
 def owner_of(player_class: type[Player], name: str) -> type:

@@ -2214,6 +2214,20 @@ class InheritedMoves(unittest.TestCase):
         result = run(f"-a 1 -d 2 --seed 1 --seats {','.join(BOTS)} bot.py:Bot bot.py:NoisyPlayer")
         self.assertEqual((result.status, result.err), (0, ""))
 
+    def test_a_mixins_moves_are_the_students_own_whatever_it_is_called(self):
+        body = textwrap.indent(CARDS_ONLY + AUTO + "def remark(self, hand): pass\n", "    ")
+        as_auto = run("-a 5 --seed 1")
+        for name in ("Chart", "Coach", "Dealer", "BasicPlayer", "Player", "Strategy"):
+            with self.subTest(name):
+                mixin = f"import blackjack\nclass {name}:\n{body}"
+                work_in(self, bot=f"{mixin}class Bot({name}, blackjack.Player): pass")
+                self.assertEqual(run("-a 5 --seed 1 --seats bot.py"), as_auto)
+
+    def test_so_are_those_of_a_base_called_coach_in_a_copy_of_the_program(self):
+        added = f"class Coach(Player):\n{textwrap.indent(AUTO, '    ')}class Bot(Coach): pass"
+        work_in(self, bot=Path(PROGRAM[1]).read_text("utf-8") + added)
+        self.assertEqual(run("-a 5 --seed 1 --seats bot.py:Bot"), run("-a 5 --seed 1"))
+
     def test_a_bot_in_a_copy_of_the_program_is_built_in_too(self):
         work_in(self, bot=Path(PROGRAM[1]).read_text("utf-8") + "class Bot(BasicPlayer): pass")
         self.assertEqual(run("-a 1 --seed 1 --seats bot.py bot.py:AutoPlayer").err, self.LINE)

@@ -80,7 +80,7 @@ from itertools import accumulate, groupby, product
 from math import ceil, dist, floor, fsum, inf, isfinite, perm, prod, sqrt
 from operator import index, itemgetter, mul, sub
 from random import Random
-from types import BuiltinFunctionType, CodeType, ModuleType
+from types import BuiltinFunctionType, CodeType, MethodType, ModuleType
 from typing import (
     IO,
     TYPE_CHECKING,
@@ -2623,6 +2623,11 @@ def is_near_miss(name: str, method: str) -> bool:
 
 def code_of(member: Callable[..., object]) -> CodeType | None:
     """Return the code of something that a class holds, if it is a function or a property."""
+    # Their types have __get__, except a bound method's. Data is not asked, since it could raise.
+    if not hasattr(type(member), "__get__") and type(member) is not MethodType:
+        return None
+    if isinstance(member, cached_property):
+        member = member.func
     function = getattr(member, "fget", member)
     return getattr(unwrap(function), "__code__", None)
 

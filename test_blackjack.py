@@ -2259,6 +2259,8 @@ class Starter(Player):
             **{self.BOT + f"    def {name}(self, *facts): pass": 6 for name in misspelt},
             self.BOT + "    wantsCard = lambda self, hand, table: True": 6,
             self.BOT + "    wantsCard = staticmethod(functools.cache(lambda *facts: True))": 6,
+            self.BOT + "    wantsCard = functools.cached_property(lambda self: max)": 6,
+            self.BOT + "    wantsCard = (lambda brain, *facts: True).__get__('a bound method')": 6,
             self.BOT + "    def wantsCard(self, *facts): return super().wantsCard(*facts)": 6,
             self.BOT + self.MISS + "def test(): Bot().wantsCard(*dealt('2 2', '2'))": 6,
             "class Bot(BasicPlayer):\n" + self.MISS: 5,
@@ -2297,10 +2299,25 @@ class Starter(Player):
             "def wants_card(self, *facts): return all(self.wantsCard(*facts) for _ in 'ab')",
             "def wants_card(self, *facts): return getattr(self, 'wantsCard')(*facts)",
             "wants_card = property(lambda self: self.wantsCard)",
+            "wants_card = functools.cached_property(lambda self: self.wantsCard)",
         ]:
             with self.subTest(wants_card):
                 more = f"class Base(Player):\n    {wants_card}\nclass Bot(Base):\n{self.MISS}"
                 self.assertEqual(self.seat(more), as_auto)
+
+    def test_the_search_asks_a_classs_data_nothing(self):
+        as_auto = run("-a 5 --seed 1")
+        for data in [
+            "__import__('unittest.mock').mock.AsyncMock()",
+            "type('Strict', (dict,), {'__getattr__': dict.__getitem__})()",
+            "type('Endless', (dict,), {'__getattr__': lambda self, name: type(self)()})()",
+            "type('Touchy', (), {'__getattribute__': lambda self, name: 1 / 0})()",
+        ]:
+            with self.subTest(data):
+                mixin = f"class Mixin:\n    settings = after_gam = {data}\n"
+                helps = "    def aftergame(self): pass\n    def remark(self, _): self.aftergame()\n"
+                bot = "class Bot(Mixin, Starter): pass"
+                self.assertEqual(self.seat(mixin + helps + bot), as_auto)
 
     def test_a_class_with_no_wants_card_hears_its_signature_and_where_that_goes(self):
         cure = "write wants_card(self, hand, table) inside the class, indented once"

@@ -1945,7 +1945,7 @@ class StudentPlayers(unittest.TestCase):
             "import no_such_module": ", line 3: ModuleNotFoundError",
             bets + "return funds + 1": ", line 5: a bet of 101 is not from 1 to 100",
             bets + "return 0": ", line 5: a bet of 0",
-            bets + "return funds / 8": ", line 5: a bet of 12.5 is not an int",
+            bets + "return funds / 8": ", line 5: a bet of 12.5 is not an int.* divide with //",
             bets + "return True": ", line 5: a bet of True",
             bets + "return self.table.up_card": ", line 6: there is no up card",
             STANDS + "bet = 20": ": TypeError.*call nothing else `bet`",

@@ -2869,6 +2869,7 @@ class InheritedMoves(NamedTuple):
 
     owner: str = ""  # the class whose wants_card it is
     notice: str = ""  # the sentence that says so
+    has_own_bet: bool = False  # whether the bets, at least, are the student's work
 
 
 class Kind:
@@ -2906,7 +2907,8 @@ class Kind:
         owner = owner_of(player_class, "wants_card")
         if is_built_in(owner):
             notice = f"{who} has no wants_card of its own: its moves are {owner.__name__}'s"
-            return InheritedMoves(owner.__name__, notice)
+            has_own_bet = not is_built_in(owner_of(player_class, "bet"))
+            return InheritedMoves(owner.__name__, notice, has_own_bet)
         return InheritedMoves()
 
     def new_player(self, file: PlayerFile, options: Options) -> Player:
@@ -4036,11 +4038,11 @@ class Report(ABC, Generic[Item]):
         """Gather the entries' last news."""
         self.faults: dict[str, str] = {}  # each kind that is out, and the reason
         self._options = options
-        self._inherited: dict[str, InheritedMoves] = defaultdict(InheritedMoves)  # by kind
+        self._inherited: dict[str, InheritedMoves] = {}  # what each kind's row says of its moves
         self._found: dict[str, list[Item]] = defaultdict(list)  # each share's finding, by kind
         for entry in entries:
             kind = entry.task.kind.text
-            self._inherited[kind] = entry.news.inherited
+            self._inherited[kind] = told_in_row(entry.news.inherited, options)
             if entry.news.fault:
                 self.faults[kind] = entry.news.fault
             elif entry.news.finding is not None:
@@ -4126,6 +4128,14 @@ class Report(ABC, Generic[Item]):
         return f"{name} ({self._options.seats[name]})"
 
 
+def told_in_row(inherited: InheritedMoves, options: Options) -> InheritedMoves:
+    """Return what a row says of inherited moves: nothing, if it measures the student's own bets."""
+    has_free_bets = options.mode == "simulate" and options.rules.betting and not options.bet
+    if has_free_bets and inherited.has_own_bet and not options.coach:
+        return InheritedMoves()
+    return inherited
+
+
 def rounded(figure: object) -> object:
     """Round a fraction to six places, and leave anything else as it is."""
     return round(figure, 6) if isinstance(figure, float) else figure
@@ -4181,8 +4191,6 @@ class SimulationReport(Report[Result]):
     def __init__(self, options: Options, entries: list[Entry]) -> None:
         """Add up the shares of each kind's run, and rank the seats by their returns."""
         super().__init__(options, entries)
-        if options.rules.betting and not options.bet and not options.coach:
-            self._inherited.clear()  # these figures do measure the student's work, through its bets
         results = {kind: reduce(Result.add, shares) for kind, shares in self._found.items()}
         batches = {batch for result in results.values() for batch in result.stakes}
         estimates = {kind: Estimate(result, batches) for kind, result in results.items()}

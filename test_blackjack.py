@@ -2179,7 +2179,7 @@ class InheritedMoves(unittest.TestCase):
                 self.assertEqual((result.status, result.err), (0, self.LINE + other))
 
     def test_a_row_says_so_too_unless_it_measures_the_students_bets(self):
-        work_in(self, bot=self.BOT)
+        work_in(self, bot=self.BOT + "    def bet(self, funds): return 10")
         for mode, is_said in {
             "--simulate 9": False,
             "--simulate 9 --bet 10": True,
@@ -2198,8 +2198,29 @@ class InheritedMoves(unittest.TestCase):
                 self.assertEqual((result.status, bot["return"]), (0, basic["return"]))
                 self.assertEqual((basic["out"], bot["out"]), ("", self.WORDS if is_said else ""))
 
+    def test_free_bets_leave_a_row_clean_only_if_the_bet_is_no_built_in_players(self):
+        copied = Path(PROGRAM[1]).read_text("utf-8")
+        files = {  # and whose moves each row must name
+            self.BOT + "    def place_bet(self, funds): return 50": "BasicPlayer",
+            self.BOT.replace("Basic", "Perfect"): "PerfectPlayer",
+            self.BOT.replace("Basic", "Counter"): "BasicPlayer",
+            "from blackjack import MartingalePlayer as Bot": "AutoPlayer",
+            copied + "class Bot(BasicPlayer): pass": "BasicPlayer",
+            copied + "class Bot(BasicPlayer):\n    def bet(self, funds): return 5": None,
+            "class Chart:\n    def bet(self, funds): return 5\n"
+            + self.BOT.replace("(Basic", "(Chart, Basic"): None,
+        }
+        work_in(self, **{f"p{number}": text for number, text in enumerate(files)})
+        args = "--simulate 9 --seed 1 --seats *.py:Bot"
+        owners = [seat.get("moves_from") for seat in games(args)[0]["seats"]]
+        self.assertEqual(owners, list(files.values()))
+        rows = csv.DictReader(run(f"{args} --style csv").out.splitlines())
+        for row, owner in zip(rows, owners, strict=True):
+            notice = f"{row['kind']} has no wants_card of its own: its moves are {owner}'s"
+            self.assertEqual(row["out"], notice if owner else "")
+
     def test_the_json_of_a_chart_says_so(self):
-        work_in(self, bot=self.BOT)
+        work_in(self, bot=self.BOT + "    def bet(self, funds): return 10")
         [seat] = games("--chart --rules simple --seats bot.py")[0]["seats"]
         self.assertEqual(seat["moves_from"], "BasicPlayer")
 

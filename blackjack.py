@@ -2803,7 +2803,9 @@ class Guest(Player):
     def bet(self, funds: int) -> int:
         """Pass on the player's bet. Where the bet is fixed, any answer will do."""
         if self._options.bet:
-            self._file.calls -= 1  # a stored seed's remarks depend on not counting this call
+            # _call() adds 1 to the file's calls, and remark() seeds its chance from that count.
+            # Take this call off again, or a run stored with a fixed bet would get other remarks.
+            self._file.calls -= 1
             return self._call("bet", NO_CARDS, lambda: self._player.bet(funds))
         return self._call("bet", NO_CARDS, lambda: legal_bet(self._player.bet(funds), funds))
 

@@ -5354,6 +5354,7 @@ class Parser(argparse.ArgumentParser):
             ),
             allow_abbrev=False,  # an abbreviation would break when a later option shared it
         )
+        self.color = is_terminal(sys.stdout)  # from 3.14, argparse would send IDLE escape codes too
 
         def add_number(flags: str, setting: Setting, help: str) -> None:
             """Add an option whose value is a whole number. Its help may quote the setting."""

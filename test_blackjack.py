@@ -3336,6 +3336,10 @@ class Hosts(unittest.TestCase):
                 self.assertIn(sign, out)
                 self.assertNotRegex(out, "[\x1b\r]")
 
+    def test_nor_does_its_help_have_any_though_python_would_colour_it(self):
+        enter(self, mock.patch.dict(os.environ, PYTHON_COLORS="1"))
+        self.assertRegex(run("--help", screen=True).out, r"\Ausage: [^\x1b]*\Z")
+
     def test_a_window_that_only_claims_to_be_a_terminal_gets_no_progress_line(self):
         enter(self, mock.patch.object(time, "monotonic", itertools.count(1).__next__))
         enter(self, mock.patch.object(io, "StringIO", Window))

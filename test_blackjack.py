@@ -2185,7 +2185,7 @@ class InheritedMoves(unittest.TestCase):
             "--simulate 9 --bet 10": True,
             "--simulate 9 --coach": True,
             "--simulate 9 --rules simple": True,
-            "--exact --rules simple": True,
+            "--exact --rules totals": True,
         }.items():
             with self.subTest(mode):
                 args = f"{mode} --seats basic bot.py"
@@ -2221,7 +2221,7 @@ class InheritedMoves(unittest.TestCase):
 
     def test_the_json_of_a_chart_says_so(self):
         work_in(self, bot=self.BOT + "    def bet(self, funds): return 10")
-        [seat] = games("--chart --rules simple --seats bot.py")[0]["seats"]
+        [seat] = games("--chart --seats bot.py")[0]["seats"]
         self.assertEqual(seat["moves_from"], "BasicPlayer")
 
     def test_a_row_that_was_cut_short_says_both(self):

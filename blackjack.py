@@ -2566,7 +2566,7 @@ class Workspaces:
         spec = getattr(sys.modules.get(package), "__spec__", None)
         if package in ("blackjack", "logging"):  # each student may send logging to another file
             return False
-        if package in sys.stdlib_module_names or package.startswith("__"):
+        if package in sys.stdlib_module_names or package in ("__main__", "__mp_main__"):
             return True
         if not spec:
             return False

@@ -2417,6 +2417,52 @@ class Neighbours(unittest.TestCase):
         self.assert_apart()
         self.assertEqual((sys.modules["helper"], sys.path), (theirs, path))
 
+    def assert_three_apart(self, imports, first="pass", entry="bot.py", helper="helper.py"):
+        """Seat three folders that differ only in their helper's limit, at one table."""
+        player = source(asks(first, "return hand.total < LIMIT")) + imports
+        folder = work_in(self)
+        for student, limit in {"a": 12, "b": 15, "c": 20}.items():
+            (folder / student / helper).parent.mkdir(parents=True)
+            (folder / student / helper).write_text(f"LIMIT = {limit}")
+            (folder / student / entry).write_text(player)
+        result = launch(f"--seats */{entry} -a 1 -d 8 --style json --cards {'2,' * 26}K")
+        self.assertEqual((result.status, result.err), (0, ""))
+        self.assertEqual([seat["total"] for seat in json.loads(result.out)["seats"]], [12, 16, 20])
+
+    def test_a_helper_is_its_own_though_its_name_starts_with_underscores(self):
+        for module, helper in {
+            "__config__": "__config__.py",
+            "__limits": "__limits.py",
+            "__main___limits": "__main___limits.py",
+            "__init__": "__init__.py",
+            "__lib__.limits": "__lib__/limits.py",
+        }.items():
+            with self.subTest(helper):
+                self.assert_three_apart(f"from {module} import LIMIT", helper=helper)
+
+    def test_files_called_init_each_find_their_own_helper(self):
+        imports = "try: from .helper import LIMIT\nexcept ImportError: from helper import LIMIT"
+        self.assert_three_apart(imports, entry="__init__.py")
+
+    def test_files_of_one_name_that_starts_with_underscores_each_pickle_their_own_class(self):
+        first = "import pickle; pickle.dumps(self)"
+        for entry in ("__init__.py", "__main__.py", "__bot__.py"):
+            with self.subTest(entry):
+                self.assert_three_apart("from helper import LIMIT", first, entry=entry)
+
+    def test_all_share_the_main_module_so_that_each_can_get_a_hand_back_from_a_pool(self):
+        player = source("""
+            def __init__(self):
+                import blackjack, multiprocessing
+                with multiprocessing.get_context("spawn").Pool(1) as pool:
+                    print(pool.apply_async(blackjack.Hand, ["A 6"]).get(timeout=120))
+            def wants_card(self, hand, table):
+                return False
+        """)
+        work_in(self, a__bot=player, b__bot=player)
+        result = launch("--seats */bot.py -a 1 --seed 1 --style json", program=PROGRAM)
+        self.assertEqual((result.status, result.err), (0, "(S:A, S:6 -> 17)\n" * 2))
+
 
 class OwnStreams(unittest.TestCase):
     """What a student does to stdout and stderr touches only that student's prints."""

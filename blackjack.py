@@ -1075,7 +1075,9 @@ def check_player(player: object) -> None:
 def legal_bet(bet: SupportsIndex, funds: int) -> int:
     """Return a player's bet as an int, or refuse it. Numpy's whole numbers will do too."""
     if isinstance(bet, bool) or not hasattr(bet, "__index__"):
-        raise BlackjackError(f"a bet of {bet!r:.30} is not an int: give one, and divide with //")
+        raise BlackjackError(
+            f"a bet of {bet!r:.30} is not an int: return one, and if you divide, use //"
+        )
     amount = index(bet)
     if not 1 <= amount <= funds:
         raise BlackjackError(f"a bet of {amount!r:.30} is not from 1 to {funds}")

@@ -1932,6 +1932,7 @@ class StudentPlayers(unittest.TestCase):
 
     def test_a_mistake_is_reported_with_its_file_line_and_cause(self):
         bets = STANDS + "def bet(self, funds):\n    "
+        no_int = "is not an int: return one, and if you divide, use //"
         for body, message in {
             asks("return 1 / 0"): ", line 4: ZeroDivisionError",
             asks("return hand.totl"): ", line 4: AttributeError",
@@ -1945,7 +1946,8 @@ class StudentPlayers(unittest.TestCase):
             "import no_such_module": ", line 3: ModuleNotFoundError",
             bets + "return funds + 1": ", line 5: a bet of 101 is not from 1 to 100",
             bets + "return 0": ", line 5: a bet of 0",
-            bets + "return funds / 8": ", line 5: a bet of 12.5 is not an int.* divide with //",
+            bets + "return funds / 8": f", line 5: a bet of 12.5 {no_int}",
+            bets + "funds // 8": f", line 5: a bet of None {no_int}",
             bets + "return True": ", line 5: a bet of True",
             bets + "return self.table.up_card": ", line 6: there is no up card",
             STANDS + "bet = 20": ": TypeError.*call nothing else `bet`",

@@ -2716,7 +2716,10 @@ class PlayerFile:
             return classes[name]
         if not names or isinstance(vars(self._module).get(name), type):
             example = f"class {name or 'Mine'}(Player):"
-            raise BlackjackError(f"{self.path} has no Player to seat: write `{example}`")
+            raise BlackjackError(
+                f"{self.path} has no Player to seat: write `{example}`, using the Player of"
+                " `from blackjack import Player`"
+            )
         fault = "several Players" if own else "only imported Players"
         if name:
             fault = f"no Player named {name}"

@@ -2049,6 +2049,13 @@ class StudentPlayers(unittest.TestCase):
         work_in(self, bot=source(AUTO) + "class Bot: pass")
         self.assertIn("write `class Bot(Player):`", run("--seats bot.py:Bot").err)
 
+    def test_a_file_with_a_player_class_of_its_own_hears_where_the_real_one_comes_from(self):
+        work_in(self, bot="class Player: pass\nclass Bot(Player):\n" + textwrap.indent(AUTO, " "))
+        cure = "write `class Bot(Player):`, using the Player of `from blackjack import Player`"
+        err = f"blackjack: bot.py has no Player to seat: {cure}\n"
+        self.assertEqual(run("--seats bot.py:Bot"), (2, "", err))
+        self.assertIn("`from blackjack import Player`", run("--seats bot.py").err)
+
     def test_a_class_in_a_copy_of_the_program_is_found(self):
         added = "class Bold(Player):\n" + textwrap.indent(STANDS, "    ")
         folder = folder_of(self, blackjack=Path(PROGRAM[1]).read_text("utf-8") + added)

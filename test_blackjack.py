@@ -2472,6 +2472,12 @@ class Neighbours(unittest.TestCase):
         result = launch("--seats */bot.py -a 1 --seed 1 --style json", program=PROGRAM)
         self.assertEqual((result.status, result.err), (0, "(S:A, S:6 -> 17)\n" * 2))
 
+    def test_the_main_module_is_there_for_each_when_the_program_is_imported_too(self):
+        player = source("print('main', id(os.sys.modules['__main__']))\n" + STANDS)
+        work_in(self, a__bot=player, b__bot=player)
+        out = run("--seats */bot.py -a 1").out
+        self.assertEqual(out.count(f"main {id(sys.modules['__main__'])}\n"), 2)
+
 
 class OwnStreams(unittest.TestCase):
     """What a student does to stdout and stderr touches only that student's prints."""

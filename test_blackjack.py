@@ -2702,7 +2702,9 @@ class OrdinaryPython(unittest.TestCase):
 
     def test_a_comparison_runs_under_the_debugger(self):
         debugger = [sys.executable, "-m", "pdb", PROGRAM[1]]
-        result = launch("--simulate 50 --seed 1", b"continue\n", program=debugger)
+        # pdb prints the program's path, and would do so in the system's code page.
+        in_utf_8 = os.environ | {"PYTHONIOENCODING": "utf-8"}
+        result = launch("--simulate 50 --seed 1", b"continue\n", program=debugger, env=in_utf_8)
         self.assertIn(run("--simulate 50 --seed 1").out, result.out)
 
     def test_a_fault_gives_the_game_and_a_call_of_dealt_that_repeats_it(self):

@@ -3034,7 +3034,7 @@ class BadEntries(unittest.TestCase):
         self.assertEqual((result.status, result.out[:8]), (0, "60 games"))
         self.assertEqual(Path("log").read_text(), "game\n" * 60)
 
-    @unittest.skipUnless(os.name == "posix", "needs a crash that opens no window")
+    @unittest.skipIf(sys.platform in ("win32", "darwin"), "needs a crash that opens no window")
     def test_a_player_that_crashes_its_process_has_its_line_named(self):
         work_in(self, bot=source(asks("pass", "os.abort()")))
         err = run("--simulate 9 --seed 1 --seats bot.py").err

@@ -2626,6 +2626,11 @@ class OrdinaryPython(unittest.TestCase):
         reader = source(loads + asks("return hand.total < self.limit"))
         self.assert_plays_as_auto("reader.py", cwd=folder_of(self, reader=reader, limit="17"))
 
+    def test_a_file_plays_though_the_ending_of_its_name_is_in_capitals(self):
+        folder = folder_of(self)
+        (folder / "BOT.PY").write_text(source(AUTO))
+        self.assert_plays_as_auto("BOT.PY", cwd=folder)
+
     def test_pickle_dataclasses_deepcopy_and_a_pool_work_however_its_workers_start(self):
         trainer = """
             import copy, dataclasses, multiprocessing, pickle, typing

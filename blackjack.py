@@ -105,7 +105,7 @@ __all__ = [
     "BlackjackError", "Card", "Dealer", "Game", "Hand", "Observer", "Player", "Seat", "Shoe",
     "Table", "Rules", "SimpleRules", "TotalsRules", "dealt", "exact_return", "simulate",
 ]  # fmt: skip
-__version__ = "6.0.1"
+__version__ = "6.0.2"
 
 
 # ==== Cards =======================================================================================

@@ -2479,6 +2479,140 @@ class Neighbours(unittest.TestCase):
         self.assertEqual(out.count(f"main {id(sys.modules['__main__'])}\n"), 2)
 
 
+def owned(*paths):
+    """Return helpers at these paths. The OWNER in each is the first folder of its path."""
+    return {path: f"OWNER = {path.split('/')[0]!r}" for path in paths}
+
+
+def prints_owner(module):
+    """Return a student's code that imports a module, and prints whose it is."""
+    return f"""
+try:
+    import {module}
+except ImportError:
+    print("nobody")
+else:
+    print(getattr({module}, "OWNER", "python"))
+"""
+
+
+class SharedTable(unittest.TestCase):
+    """At a played table, each student imports just what they would alone."""
+
+    FIRST_ON_PATH = "sys.path.insert(0, os.path.dirname(__file__))"
+    ABSENT = "winreg" if os.name == "posix" else "resource"  # a standard module that is not here
+
+    def seat(self, students, files, path="course", start=".", program=None):
+        """Return what some students print at one table, with `path` as PYTHONPATH.
+
+        Each student's code runs as the file loads, and again at its one move. So for two students
+        there are four words: the first's, the second's, the first's and the second's.
+        """
+        folder = folder_of(self)
+        bots = {
+            f"{student}/bot.py": source(asks("look()", "return False"))
+            + f"import sys\ndef look():\n{textwrap.indent(code, '    ')}\nlook()\n"
+            for student, code in students.items()
+        }
+        for name, text in (files | bots).items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_text(text, "utf-8")
+        seats = shlex.join(str(folder / bot) for bot in bots)
+        libraries = os.pathsep.join(str(folder / name) for name in path.split())
+        result = launch(
+            f"--seats {seats} -a 1 -d 4 --cards {'2,' * 9}2 --style json",
+            program=program,
+            cwd=folder / start,
+            env=os.environ | {"PYTHONPATH": libraries, "PYTHONSAFEPATH": ""},
+        )
+        self.assertEqual(result.status, 0, result.err)
+        return result.err.split()
+
+    def assert_owners(self, module, owners, helpers, **options):
+        """Have each student import a module, and see that they get these owners' twice."""
+        said = self.seat(dict.fromkeys(owners, prints_owner(module)), owned(*helpers), **options)
+        self.assertEqual(said, [*owners.values()] * 2)
+
+    def test_a_library_loads_once_though_it_adds_to_its_own_path(self):
+        for adds in ("__path__.append('plugins')", "__path__.insert(0, 'plugins')"):
+            with self.subTest(adds):
+                files = {"course/flow/__init__.py": f"print('loading'); {adds}"}
+                said = self.seat(dict.fromkeys(["ann", "bob"], "import flow"), files)
+                self.assertEqual(said, ["loading"])
+
+    def test_a_library_with_no_init_loads_once(self):
+        students = dict.fromkeys(["ann", "bob"], "import libs.part")
+        said = self.seat(students, {"course/libs/part.py": "print('loading')"})
+        self.assertEqual(said, ["loading"])
+
+    def test_libraries_load_once_where_the_program_is_installed_among_them(self):
+        files = {
+            "site-packages/blackjack.py": Path(PROGRAM[1]).read_text("utf-8"),
+            "site-packages/flow.py": "print('loading')",
+        }
+        students = dict.fromkeys(["ann", "bob"], "import flow")
+        program = [sys.executable, "-m", "blackjack"]
+        self.assertEqual(self.seat(students, files, "site-packages", program=program), ["loading"])
+
+    def test_a_library_stays_loaded_for_the_others_while_one_student_has_a_namesake(self):
+        students = dict.fromkeys(["ann", "bob", "cy"], "import flow")
+        said = self.seat(students, {"course/flow.py": "print('loading')", "bob/flow.py": ""})
+        self.assertEqual(said, ["loading"])
+
+    def test_a_student_keeps_a_library_that_they_imported_before_they_changed_their_path(self):
+        students = {"ann": prints_owner("utils") + "sys.path.insert(0, 'src')", "bob": "pass"}
+        said = self.seat(students, owned("course/utils.py", "ann/src/utils.py"))
+        self.assertEqual(said, ["course"] * 2)
+
+    def test_a_standard_module_loads_once_though_it_is_built_in_or_frozen(self):
+        for module in ("colorsys", "_symtable", "runpy"):
+            with self.subTest(module):
+                counts = f"import {module} as m; m.uses = vars(m).get('uses', 0) + 1; print(m.uses)"
+                said = self.seat(dict.fromkeys(["ann", "bob"], counts), {})
+                self.assertEqual(said, ["1", "2", "3", "4"])
+
+    def test_the_hosts_standard_modules_load_once_though_python_starts_by_a_winding_path(self):
+        folder = Path(sys.executable).parent.resolve()
+        python = folder / ".." / folder.name / Path(sys.executable).name
+        code = "import abc, io, os\nclass Base(Player, abc.ABC): pass\n"
+        code += "print(f'{id(abc)},{id(io)},{id(os)}')"
+        said = self.seat({"ann": code, "bob": code}, {}, program=[str(python), PROGRAM[1]])
+        self.assertEqual(said, said[:1] * 4)
+
+    def test_finalizers_run_newest_first_whoever_made_them(self):
+        students = {
+            "ann": "import weakref; weakref.finalize(Player, print, 'ann', file=sys.stderr)",
+            "bob": "import weakref; weakref.finalize(Player, print, 'bob', file=sys.stderr)",
+        }
+        self.assertEqual(self.seat(students, {}), ["bob", "ann"] * 2)
+
+    def test_a_host_has_the_very_modules_that_it_had_before(self):
+        host = f"""
+import sys
+sys.path.insert(1, {str(HERE)!r})
+import blackjack, helper, libs.other, logging, utils.part
+before = dict(sys.modules)
+blackjack.main()
+changed = [name for name in before if sys.modules.get(name) is not before[name]]
+print("changed:", *changed, file=sys.stderr)
+"""
+        files = owned("helper.py", "course/helper.py", "course/libs/other.py", "ann/utils.py")
+        files |= owned("course/utils/__init__.py", "course/utils/part.py", "bob/src/libs/part.py")
+        students = {
+            "ann": "import helper, logging, utils",
+            "bob": "sys.path.insert(0, 'src'); import libs.part",
+        }
+        said = self.seat(students, files | {"host.py": host}, program=[sys.executable, "host.py"])
+        self.assertEqual(said, ["changed:"])
+
+    def test_a_program_that_is_imported_from_a_package_can_still_be_pickled(self):
+        files = {"ann/game/blackjack.py": Path(PROGRAM[1]).read_text("utf-8")}
+        files["ann/host.py"] = "from game import blackjack; blackjack.main()"
+        students = {"ann": "import pickle; print(pickle.loads(pickle.dumps(Player)) is Player)"}
+        said = self.seat(students, files, start="ann", program=[sys.executable, "host.py"])
+        self.assertEqual(said, ["True"] * 2)
+
+
 class OwnStreams(unittest.TestCase):
     """What a student does to stdout and stderr touches only that student's prints."""
 

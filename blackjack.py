@@ -2534,7 +2534,8 @@ class Workspaces:
         self._libraries = [
             path
             for path in map(str, sys.path)
-            if "-packages" in path or os.path.realpath(path) not in host_folders
+            if os.path.basename(path) in ("site-packages", "dist-packages")
+            or os.path.realpath(path) not in host_folders
         ]
         import_path = sorted([folder, *self._libraries], key=is_outside_stdlib)
         flush_at_exit()

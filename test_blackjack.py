@@ -2533,6 +2533,13 @@ class SharedTable(unittest.TestCase):
         said = self.seat(dict.fromkeys(owners, prints_owner(module)), owned(*helpers), **options)
         self.assertEqual(said, [*owners.values()] * 2)
 
+    def test_the_folder_where_the_run_starts_is_no_library_whatever_its_name(self):
+        for start in ("week3-packages", "website-packages"):
+            with self.subTest(start):
+                owners = {start: start, "bob": "bob", "cy": "nobody"}
+                helpers = [f"{start}/helper.py", "bob/helper.py"]
+                self.assert_owners("helper", owners, helpers, path=start, start=start)
+
     def test_a_library_loads_once_though_it_adds_to_its_own_path(self):
         for adds in ("__path__.append('plugins')", "__path__.insert(0, 'plugins')"):
             with self.subTest(adds):

@@ -2483,13 +2483,13 @@ class Outlet(io.BufferedIOBase):
         return self._out.isatty()
 
 
-STREAMS = ("stdout", "stderr", "__stdout__", "__stderr__")  # those of sys that a student may change
-
-
 def own_stream(out: TextIO) -> TextIO:
     """Return a stream that prints on another, and that a student may do anything to."""
     outlet = cast(IO[bytes], Outlet(out))
     return io.TextIOWrapper(outlet, "utf-8", "backslashreplace", "\n", write_through=True)
+
+
+SETTINGS = ("path", "stdout", "stderr", "__stdout__", "__stderr__")  # what a file may change in sys
 
 
 @dataclass
@@ -2497,9 +2497,8 @@ class Workspace:
     """The surroundings in which a student's file runs, or else this program."""
 
     folder: str  # the current folder
-    import_path: list[str]  # where it looks for modules
+    settings: Sequence[object]  # what it has under each name in SETTINGS
     modules: dict[str, ModuleType]  # the modules that are its own, while it is not running
-    streams: Sequence[TextIO]  # what it has under each name in STREAMS
 
 
 class Workspaces:
@@ -2507,7 +2506,7 @@ class Workspaces:
 
     def __init__(self) -> None:
         """Start in the workspace of the host, who runs this program."""
-        self.host = Workspace(".", sys.path, {}, [])  # where the run began
+        self.host = Workspace(".", [], {})  # where the run began
         self.active = self.host  # the one that is in force
         self.stdout = sys.stdout  # the host's, which no student can change
         self._libraries: list[str] = []  # the folders of the modules that everyone shares
@@ -2542,7 +2541,7 @@ class Workspaces:
         # The running program is there as `blackjack`, and for pickle under its own name too.
         modules = dict.fromkeys(["blackjack", __name__], sys.modules[__name__])
         streams = [own_stream(sys.stdout), own_stream(sys.stderr)]
-        return Workspace(folder, import_path, modules, streams * 2)
+        return Workspace(folder, [import_path, *streams, *streams], modules)
 
     def enter(self, workspace: Workspace) -> None:
         """Put the active workspace away, and bring out another."""
@@ -2552,11 +2551,9 @@ class Workspaces:
         names = sys.modules.keys() - self._shared
         self._shared.update(filter(self._is_library, names))
         leaving.modules = {name: sys.modules.pop(name) for name in names - self._shared}
-        leaving.import_path = sys.path
-        leaving.streams = [getattr(sys, name) for name in STREAMS]
-        vars(sys).update(zip(STREAMS, workspace.streams))
+        leaving.settings = [getattr(sys, name) for name in SETTINGS]
+        vars(sys).update(zip(SETTINGS, workspace.settings))
         sys.modules.update(workspace.modules)
-        sys.path = workspace.import_path
         sys.path_importer_cache.clear()  # it may know another's folder by a relative name
         with suppress(OSError):  # a folder may be gone by the time that Python exits
             leaving.folder = os.getcwd()

@@ -2742,7 +2742,7 @@ class PlayerFile:
     def _module(self) -> ModuleType:
         """The file, imported in its own folder. The host's workspace must be the active one."""
         from importlib.machinery import SourceFileLoader
-        from importlib.util import module_from_spec, spec_from_file_location
+        from importlib.util import module_from_spec, spec_from_loader
 
         if not os.path.isfile(self._source):
             raise BlackjackError(f"there is no file {self.path}")
@@ -2752,8 +2752,7 @@ class PlayerFile:
         name = os.path.splitext(file_name)[0].replace(".", "_")
         if name in sys.modules or name in sys.stdlib_module_names:
             name += "_player"
-        loader = SourceFileLoader(name, self._source)  # whatever the ending of the file's name
-        spec = spec_from_file_location(name, self._source, loader=loader)
+        spec = spec_from_loader(name, SourceFileLoader(name, self._source))  # whatever its ending
         assert spec
         module = sys.modules[name] = module_from_spec(spec)
         try:

@@ -75,6 +75,7 @@ from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdo
 from copy import copy, deepcopy
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache, partial, reduce
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from inspect import currentframe, isabstract, signature, unwrap
 from itertools import accumulate, groupby, product
 from math import ceil, dist, floor, fsum, inf, isfinite, perm, prod, sqrt
@@ -2489,6 +2490,33 @@ def own_stream(out: TextIO) -> TextIO:
     return io.TextIOWrapper(outlet, "utf-8", "backslashreplace", "\n", write_through=True)
 
 
+# Loaded modules, by package and then by name. A module that stands alone counts as a package.
+Packages = dict[str, dict[str, ModuleType]]
+
+
+def loaded_packages() -> Packages:
+    """Return the modules that are in sys.modules, grouped by package."""
+    packages: Packages = defaultdict(dict)
+    for name, module in sys.modules.copy().items():  # a copy, since a thread may be importing
+        packages[name.partition(".")[0]][name] = module
+    return packages
+
+
+def exchange(names: Iterable[str], old: Packages, new: Packages) -> None:
+    """For each package named, take its old modules out of sys.modules, and put its new ones in."""
+    for name in names:
+        for module in old.get(name, {}):
+            sys.modules.pop(module, None)
+        sys.modules.update(new.get(name, {}))
+
+
+def places_of(spec: ModuleSpec) -> list[str]:
+    """Return a module's file, or a package's folder. One with no __init__.py can have several."""
+    if spec.origin and spec.parent:  # it has an __init__.py, which may have added to __path__
+        return [os.path.dirname(spec.origin)]
+    return list(spec.submodule_search_locations or [str(spec.origin)])
+
+
 SETTINGS = ("path", "stdout", "stderr", "__stdout__", "__stderr__")  # what a file may change in sys
 
 
@@ -2498,7 +2526,65 @@ class Workspace:
 
     folder: str  # the current folder
     settings: Sequence[object]  # what it has under each name in SETTINGS
-    modules: dict[str, ModuleType]  # the modules that are its own, while it is not running
+    own: Packages  # the packages that it does not share, with no modules for any not yet loaded
+    known: int = 0  # how many libraries had been loaded when it last ran
+
+
+class Libraries:
+    """Shares each standard or installed package among the workspaces that have none of its name."""
+
+    def __init__(self) -> None:
+        """Start with no libraries but those that the host has loaded."""
+        # The host's standard modules are shared wherever they lie, and so is the main module.
+        self._common = (sys.modules.keys() & sys.stdlib_module_names) | {"__main__", "__mp_main__"}
+        self._shared: Packages = {}  # all that is shared
+        self._places: dict[str, list[str]] = {}  # where each other library was found, oldest first
+        self._find_spec = cache(PathFinder.find_spec)  # a crowded folder is slow to search
+        self._as_entered: list[ModuleType] = []  # what was loaded when a workspace last came in
+
+    @cached_property
+    def folders(self) -> list[str]:
+        """Where libraries lie: on the host's import path, but not among the host's own files."""
+        host_folders = (os.getcwd(), os.path.dirname(os.path.realpath(__file__)))
+        return [
+            path
+            for path in map(str, sys.path)
+            if os.path.basename(path) in ("site-packages", "dist-packages")
+            or os.path.realpath(path) not in host_folders
+        ]
+
+    def enter(self, workspace: Workspace) -> None:
+        """Bring out a workspace's own packages, in place of any shared ones of their names."""
+        self._look_for_namesakes(workspace)
+        exchange(workspace.own, self._shared, workspace.own)
+        self._as_entered = list(sys.modules.values())
+
+    def leave(self, workspace: Workspace) -> None:
+        """Put a workspace's own packages away, and bring the shared ones back."""
+        if list(sys.modules.values()) != self._as_entered:
+            self._sort_out(workspace)
+        workspace.known = len(self._places)
+        exchange(workspace.own, workspace.own, self._shared)
+
+    def _look_for_namesakes(self, workspace: Workspace) -> None:
+        """Make a new library's name the workspace's own, if its path leads to another package."""
+        for name in list(self._places)[workspace.known :]:
+            spec = self._find_spec(name, tuple(map(str, sys.path)))
+            if spec and places_of(spec) != self._places[name]:
+                workspace.own.setdefault(name, {})
+
+    def _sort_out(self, workspace: Workspace) -> None:
+        """Decide by where each loaded package was found whether it is shared or the workspace's."""
+        loaded = loaded_packages()
+        for name in set(loaded).difference(self._common, workspace.own):
+            spec = getattr(sys.modules.get(name), "__spec__", None) or ModuleSpec(name, None)
+            if all(os.path.dirname(place) in self.folders for place in places_of(spec)):
+                self._places[name] = places_of(spec)
+            elif spec.origin not in ("built-in", "frozen"):
+                workspace.own[name] = {}
+                self._shared.pop(name, None)  # it may have been a library until this one changed it
+        workspace.own = {name: loaded.pop(name, {}) for name in workspace.own}
+        self._shared |= loaded
 
 
 class Workspaces:
@@ -2509,8 +2595,7 @@ class Workspaces:
         self.host = Workspace(".", [], {})  # where the run began
         self.active = self.host  # the one that is in force
         self.stdout = sys.stdout  # the host's, which no student can change
-        self._libraries: list[str] = []  # the folders of the modules that everyone shares
-        self._shared: set[str] = set()  # the names of those modules, as far as they are known
+        self._libraries = Libraries()
 
     def route_exit_functions(self, undo: ExitStack) -> None:
         """Until `undo` closes, make each new atexit function run in its own workspace."""
@@ -2529,49 +2614,30 @@ class Workspaces:
 
     def new(self, folder: str) -> Workspace:
         """Make a workspace that imports from its folder, and from the host's libraries."""
-        host_folders = (os.getcwd(), os.path.dirname(os.path.realpath(__file__)))
-        self._libraries = [
-            path
-            for path in map(str, sys.path)
-            if os.path.basename(path) in ("site-packages", "dist-packages")
-            or os.path.realpath(path) not in host_folders
-        ]
-        import_path = sorted([folder, *self._libraries], key=is_outside_stdlib)
+        import_path = sorted([folder, *self._libraries.folders], key=is_outside_stdlib)
         flush_at_exit()
-        # The running program is there as `blackjack`, and for pickle under its own name too.
-        modules = dict.fromkeys(["blackjack", __name__], sys.modules[__name__])
         streams = [own_stream(sys.stdout), own_stream(sys.stderr)]
-        return Workspace(folder, [import_path, *streams, *streams], modules)
+        own: Packages = {
+            # The running program is there as `blackjack`, and for pickle under its own name too.
+            "blackjack": dict.fromkeys(["blackjack", __name__], sys.modules[__name__]),
+            "logging": {},  # each student may send logging to another file
+        }
+        return Workspace(folder, [import_path, *streams, *streams], own)
 
     def enter(self, workspace: Workspace) -> None:
         """Put the active workspace away, and bring out another."""
         leaving = self.active
         if workspace is leaving:
             return
-        names = sys.modules.keys() - self._shared
-        self._shared.update(filter(self._is_library, names))
-        leaving.modules = {name: sys.modules.pop(name) for name in names - self._shared}
+        self._libraries.leave(leaving)
         leaving.settings = [getattr(sys, name) for name in SETTINGS]
         vars(sys).update(zip(SETTINGS, workspace.settings))
-        sys.modules.update(workspace.modules)
         sys.path_importer_cache.clear()  # it may know another's folder by a relative name
         with suppress(OSError):  # a folder may be gone by the time that Python exits
             leaving.folder = os.getcwd()
             os.chdir(workspace.folder)
+        self._libraries.enter(workspace)
         self.active = workspace
-
-    def _is_library(self, name: str) -> bool:
-        """Say whether a module is for all to share: it comes with Python, or is installed."""
-        package = name.partition(".")[0]
-        spec = getattr(sys.modules.get(package), "__spec__", None)
-        if package in ("blackjack", "logging"):  # each student may send logging to another file
-            return False
-        if package in sys.stdlib_module_names or package in ("__main__", "__mp_main__"):
-            return True
-        if not spec:
-            return False
-        places = spec.submodule_search_locations or [spec.origin or ""]
-        return any(os.path.dirname(place) in self._libraries for place in places)
 
 
 # ==== Players' files: finding and calling a player ================================================
@@ -2741,7 +2807,6 @@ class PlayerFile:
     @cached_property
     def _module(self) -> ModuleType:
         """The file, imported in its own folder. The host's workspace must be the active one."""
-        from importlib.machinery import SourceFileLoader
         from importlib.util import module_from_spec, spec_from_loader
 
         if not os.path.isfile(self._source):
@@ -5738,15 +5803,12 @@ def compare(options: Options, ctrl_c: CtrlC) -> int:
     return 2 if report.faults else 0
 
 
-def register_program(undo: ExitStack) -> None:
+def register_program() -> None:
     """Let pickle and students find this module by its name, as they cannot under a profiler."""
-    found = sys.modules.get(__name__)
-    if getattr(found, "Player", None) is not Player:
+    if getattr(sys.modules.get(__name__), "Player", None) is not Player:
         program = ModuleType(__name__)
         vars(program).update(globals())
         sys.modules[__name__] = program
-        if found:
-            undo.callback(sys.modules.update, {__name__: found})
 
 
 def prepare_streams(undo: ExitStack) -> None:
@@ -5801,7 +5863,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         with ExitStack() as undo:
             prepare_streams(undo)
             ctrl_c = listen_for_ctrl_c(undo)
-            register_program(undo)
+            undo.callback(sys.modules.update, sys.modules.copy())  # a host gets its modules back
+            register_program()
             options = read_options(sys.argv[1:] if argv is None else argv)
             if options.mode:
                 run: Callable[[], int] = partial(compare, options, ctrl_c)

@@ -2533,6 +2533,59 @@ class SharedTable(unittest.TestCase):
         said = self.seat(dict.fromkeys(owners, prints_owner(module)), owned(*helpers), **options)
         self.assertEqual(said, [*owners.values()] * 2)
 
+    def test_a_helper_may_be_named_like_a_standard_module_that_this_system_lacks(self):
+        helpers = [f"{student}/{self.ABSENT}.py" for student in ("ann", "bob")]
+        self.assert_owners(self.ABSENT, {"ann": "ann", "bob": "bob", "cy": "nobody"}, helpers)
+
+    def test_a_folder_with_no_init_is_each_students_own_though_a_library_has_one_of_its_name(self):
+        helpers = ["course/libs/other.py", "ann/libs/part.py", "bob/libs/part.py"]
+        self.assert_owners("libs.part", {"cy": "nobody", "ann": "ann", "bob": "bob"}, helpers)
+
+    def test_a_students_helper_comes_before_the_courses_whoever_has_imported_that(self):
+        for module, helper in [
+            ("utils", "utils.py"),
+            ("utils", "utils/__init__.py"),
+            ("utils.part", "utils/part.py"),
+            (self.ABSENT, f"{self.ABSENT}.py"),
+        ]:
+            with self.subTest(helper):
+                owners = {"ann": "ann", "bob": "course", "cy": "cy", "di": "course"}
+                helpers = [f"{owner}/{helper}" for owner in ("course", "ann", "cy")]
+                self.assert_owners(module, owners, helpers)
+
+    def test_a_students_own_package_gets_no_part_of_the_courses(self):
+        helpers = ["course/utils/__init__.py", "course/utils/part.py", "bob/utils/__init__.py"]
+        self.assert_owners("utils.part", {"ann": "course", "bob": "nobody"}, helpers)
+
+    def test_students_keep_their_helpers_though_their_folders_are_on_the_hosts_path(self):
+        for module, helper in {"helper": "helper.py", "libs.part": "libs/part.py"}.items():
+            with self.subTest(helper):
+                helpers = [f"ann/{helper}", f"bob/{helper}"]
+                self.assert_owners(module, {"ann": "ann", "bob": "bob"}, helpers, path="ann bob")
+
+    def test_a_file_that_hides_a_standard_module_hides_it_from_nobody_else(self):
+        look = prints_owner("statistics")
+        students = {"ann": self.FIRST_ON_PATH + look, "bob": look}
+        self.assertEqual(self.seat(students, owned("ann/statistics.py")), ["ann", "python"] * 2)
+
+    def test_a_part_that_a_student_adds_to_a_shared_folder_reaches_no_neighbour(self):
+        adds = "sys.path.insert(0, 'src'); from libs import part; print(part.OWNER)"
+        students = {"ann": prints_owner("libs.part"), "bob": adds, "cy": adds}
+        files = owned("course/libs/other.py", "bob/src/libs/part.py", "cy/src/libs/part.py")
+        self.assertEqual(self.seat(students, files), ["nobody", "bob", "cy"] * 2)
+
+    def test_a_module_that_a_student_puts_in_a_librarys_place_reaches_no_neighbour(self):
+        look = prints_owner("utils")
+        in_play = "if hasattr(look, 'has_run'): sys.modules['utils'] = mine\nlook.has_run = True"
+        students = {"ann": f"import mine\n{in_play}{look}", "bob": look}
+        said = self.seat(students, owned("course/utils.py", "ann/mine.py"))
+        self.assertEqual(said, ["course", "course", "ann", "course"])
+
+    def test_a_students_helper_comes_before_a_library_that_the_host_has_imported(self):
+        owners = {"ann": "ann", "bob": "course"}
+        helpers = ["course/utils.py", "ann/utils.py"]
+        self.assert_owners("utils", owners, helpers, program=program_after("import utils"))
+
     def test_the_folder_where_the_run_starts_is_no_library_whatever_its_name(self):
         for start in ("week3-packages", "website-packages"):
             with self.subTest(start):

@@ -2512,8 +2512,8 @@ def exchange(names: Iterable[str], old: Packages, new: Packages) -> None:
 
 def places_of(spec: ModuleSpec) -> list[str]:
     """Return a module's file, or a package's folder. One with no __init__.py can have several."""
-    if spec.origin and spec.parent:  # it has an __init__.py, which may have added to __path__
-        return [os.path.dirname(spec.origin)]
+    if spec.origin and spec.submodule_search_locations:
+        return [os.path.dirname(spec.origin)]  # that of its __init__.py, whatever its __path__ says
     return list(spec.submodule_search_locations or [str(spec.origin)])
 
 

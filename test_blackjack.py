@@ -2600,6 +2600,11 @@ class SharedTable(unittest.TestCase):
                 said = self.seat(dict.fromkeys(["ann", "bob"], "import flow"), files)
                 self.assertEqual(said, ["loading"])
 
+    def test_a_library_of_one_file_loads_once_though_it_poses_as_a_package_as_six_does(self):
+        poses = "print('loading'); __path__ = __spec__.submodule_search_locations = []"
+        said = self.seat(dict.fromkeys(["ann", "bob"], "import flow"), {"course/flow.py": poses})
+        self.assertEqual(said, ["loading"])
+
     def test_a_library_with_no_init_loads_once(self):
         students = dict.fromkeys(["ann", "bob"], "import libs.part")
         said = self.seat(students, {"course/libs/part.py": "print('loading')"})

@@ -26,7 +26,7 @@ Part two measures.
 
 Part three is the program.
 
-    Options, messages   what a run is to do, and how it writes on stderr
+    Options, messages   what a run is to do, how it writes on stderr, and how it hears Ctrl-C
     Players' files      importing a student's file, and naming the line at fault
     Comparing           one process for each entry of --simulate, --exact or --chart
     Terminal            answers, reports, the styles of output, HumanPlayer and Session
@@ -2355,7 +2355,7 @@ def exact_return(
         return interview.expected_return()
 
 
-# ==== Options and messages ========================================================================
+# ==== Options, messages and Ctrl-C ================================================================
 #
 # Part three begins here. All of it works from one Options, which the command line fills in.
 
@@ -2425,6 +2425,27 @@ def to_stderr(message: str) -> None:
     """Write a message on stderr, unless it is empty."""
     if message:
         write_stderr(f"blackjack: {printable(message)}\n")
+
+
+class CtrlC:
+    """Hears Ctrl-C, and can put it off to a safe moment. Presses within a second count as one."""
+
+    def __init__(self) -> None:
+        """Start with no presses."""
+        self.held = False  # whether a press is only noted, until check() is called
+        self.pressed = 0.0  # when it was last pressed, if ever
+
+    def hear(self, signal_number: int, frame: object) -> None:
+        """Handle the signal."""
+        if not self.pressed or time.monotonic() > self.pressed + 1:
+            self.pressed = time.monotonic()
+            if not self.held:
+                raise KeyboardInterrupt
+
+    def check(self) -> None:
+        """Act on any press that was put off."""
+        if self.pressed:
+            raise KeyboardInterrupt
 
 
 # ==== Players' files: their surroundings ==========================================================
@@ -3680,27 +3701,6 @@ def wait_for_enter(seconds: float) -> bool:
         from select import select
 
         return bool(select([sys.stdin], [], [], seconds)[0])
-
-
-class CtrlC:
-    """Hears Ctrl-C, and can put it off to a safe moment. Presses within a second count as one."""
-
-    def __init__(self) -> None:
-        """Start with no presses."""
-        self.held = False  # whether a press is only noted, until check() is called
-        self.pressed = 0.0  # when it was last pressed, if ever
-
-    def hear(self, signal_number: int, frame: object) -> None:
-        """Handle the signal."""
-        if not self.pressed or time.monotonic() > self.pressed + 1:
-            self.pressed = time.monotonic()
-            if not self.held:
-                raise KeyboardInterrupt
-
-    def check(self) -> None:
-        """Act on any press that was put off."""
-        if self.pressed:
-            raise KeyboardInterrupt
 
 
 class Tee:

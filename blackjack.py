@@ -2428,7 +2428,10 @@ def to_stderr(message: str) -> None:
 
 
 class CtrlC:
-    """Hears Ctrl-C, and can put it off to a safe moment. Presses within a second count as one."""
+    """Hears Ctrl-C, and can put it off to a safe moment. Presses within a second count as one.
+
+    A step that must not be left half done goes in a `with ctrl_c:` block. Such blocks do not nest.
+    """
 
     def __init__(self) -> None:
         """Start with no presses."""
@@ -2445,6 +2448,18 @@ class CtrlC:
     def check(self) -> None:
         """Act on any press that was put off."""
         if self.pressed:
+            raise KeyboardInterrupt
+
+    def __enter__(self) -> None:
+        """Put off any press to the end of the block."""
+        self._was_held = self.held
+        self._earlier_press = self.pressed
+        self.held = True
+
+    def __exit__(self, *error: object) -> None:
+        """Act on a press that came during the block, unless it must wait for longer still."""
+        self.held = self._was_held
+        if self.pressed != self._earlier_press and not self.held:
             raise KeyboardInterrupt
 
 
@@ -2611,12 +2626,13 @@ class Libraries:
 class Workspaces:
     """Gives each file its own folder, modules and streams, so that none meets another's."""
 
-    def __init__(self) -> None:
+    def __init__(self, ctrl_c: CtrlC) -> None:
         """Start in the workspace of the host, who runs this program."""
         self.host = Workspace(".", [], {})  # where the run began
         self.active = self.host  # the one that is in force
         self.stdout = sys.stdout  # the host's, which no student can change
         self._libraries = Libraries()
+        self._ctrl_c = ctrl_c
 
     def route_exit_functions(self, undo: ExitStack) -> None:
         """Until `undo` closes, make each new atexit function run in its own workspace."""
@@ -2650,15 +2666,16 @@ class Workspaces:
         leaving = self.active
         if workspace is leaving:
             return
-        self._libraries.leave(leaving)
-        leaving.settings = [getattr(sys, name) for name in SETTINGS]
-        vars(sys).update(zip(SETTINGS, workspace.settings))
-        sys.path_importer_cache.clear()  # it may know another's folder by a relative name
-        with suppress(OSError):  # a folder may be gone by the time that Python exits
-            leaving.folder = os.getcwd()
-            os.chdir(workspace.folder)
-        self._libraries.enter(workspace)
-        self.active = workspace
+        with self._ctrl_c:  # half a switch would mix up two students' modules and folders
+            self._libraries.leave(leaving)
+            leaving.settings = [getattr(sys, name) for name in SETTINGS]
+            vars(sys).update(zip(SETTINGS, workspace.settings))
+            sys.path_importer_cache.clear()  # it may know another's folder by a relative name
+            with suppress(OSError):  # a folder may be gone by the time that Python exits
+                leaving.folder = os.getcwd()
+                os.chdir(workspace.folder)
+            self._libraries.enter(workspace)
+            self.active = workspace
 
 
 # ==== Players' files: finding and calling a player ================================================
@@ -3206,7 +3223,7 @@ def carry_out(task: Task, link: Link) -> Finding:
     """Load a player, and measure it."""
     kind, options, share, shares = task
     random.seed(f"{options.seed}/player/module")
-    file = PlayerFile(kind.path, Workspaces(), link.pulse)
+    file = PlayerFile(kind.path, Workspaces(CtrlC()), link.pulse)
     link.news.inherited = kind.examine(file)
     new_player = partial(kind.new_player, file, options)
     if options.mode == "simulate":
@@ -5371,8 +5388,9 @@ class Session:
 
     def _note_results(self) -> None:
         """Bring the records up to date with the present game."""
-        for seat, history in self._histories.items():
-            history.note(seat, self.game.number)
+        with self.console.ctrl_c:  # a result that is half noted would not add up
+            for seat, history in self._histories.items():
+                history.note(seat, self.game.number)
 
     def _close(self) -> None:
         """Abandon any unfinished game, and end the run, with the summary if one is wanted."""
@@ -5702,7 +5720,7 @@ def open_table(options: Options, ctrl_c: CtrlC, undo: ExitStack) -> Session:
     console = open_console(options, ctrl_c, undo)
     undo.callback(random.setstate, random.getstate())
     random.seed(f"{options.seed}/module")  # for the players that use it
-    workspaces = Workspaces()
+    workspaces = Workspaces(ctrl_c)
     guests: list[Guest] = []  # the players that may be students' work
     if options.style == "json":
         undo.callback(keep_exit_off_stdout, guests)

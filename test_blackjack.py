@@ -285,6 +285,12 @@ def enter(test, context):
     return stack.enter_context(context)
 
 
+def hear_ctrl_c(test):
+    """Give Ctrl-C its usual meaning until the end of a test, however the tests were started."""
+    test.addCleanup(signal.signal, signal.SIGINT, signal.getsignal(signal.SIGINT))
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
 def folder_of(test, **files):
     """Return a new folder with these files, whose names have __ for / and lack the .py."""
     folder = Path(enter(test, tempfile.TemporaryDirectory()))
@@ -2927,6 +2933,107 @@ class OrdinaryPython(unittest.TestCase):
                 )
 
 
+class OneCtrlC(unittest.TestCase):
+    """One Ctrl-C costs no student what they save at exit, and leaves a summary that adds up."""
+
+    # A host that runs the program, and presses Ctrl-C as one function returns to another.
+    HOST = """
+import os, signal, sys
+sys.path.insert(0, {program_folder!r})
+import blackjack
+
+returns = []
+
+def watch(frame, event, built_in):
+    if event == "return":
+        returns.append((frame.f_code.co_name, frame.f_back.f_code.co_name))
+    elif event == "c_return":
+        returns.append((built_in.__name__, frame.f_code.co_name))
+    if returns.count({moment!r}) == {times}:
+        sys.setprofile(None)
+        signal.raise_signal(signal.SIGINT)
+
+def begin():
+    sys.setprofile(watch)
+    blackjack.begin = lambda: None
+
+blackjack.begin = begin
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.exit(blackjack.main())
+"""
+    SAVER = """
+        import atexit, blackjack, pickle
+
+        class Memory:
+            pass
+
+        def save():
+            import helper
+            with open("saved", "ab") as file:
+                pickle.dump(Memory(), file)
+                file.write(helper.OWNER.encode())
+
+        atexit.register(save)
+
+        class Bot(blackjack.AutoPlayer):
+            def wants_card(self, hand, table):
+                blackjack.begin()
+                return False
+    """
+
+    def press(self, function, caller, times=1, bot=SAVER):
+        """Seat two students, and press Ctrl-C when a function has returned so many times in play.
+
+        Return the summary, and the last word of each file that was saved, by its folder.
+        """
+        host = self.HOST.format(program_folder=str(HERE), moment=(function, caller), times=times)
+        helpers = {f"{name}__helper": f"OWNER = ' {name}'" for name in ("ann", "bob")}
+        folder = folder_of(self, host=host, ann__bot=bot, bob__bot=bot, **helpers)
+        args = "--seats ann/bot.py bob/bot.py -a 3 --cards K,K,K,9,7,8 --summary"
+        result = launch(args, program=[sys.executable, "host.py"], cwd=folder)
+        self.assertEqual(result.status, 130, result.err)
+        self.assertRegex(result.err, r"\A(blackjack: .*interrupted.*\n)?\Z")
+        summary = [line.split()[1:8] for line in result.out.splitlines()[-2:]]
+        saves = {path.parent.name: path.read_bytes().split()[-1:] for path in folder.rglob("saved")}
+        return summary, saves
+
+    def assert_each_saves(self, moments, bot=SAVER):
+        for moment, (_, saves) in side_by_side(lambda at: self.press(*at, bot=bot), moments):
+            with self.subTest(moment):
+                self.assertEqual(saves, {"ann": [b"ann"], "bob": [b"bob"]})
+
+    def test_a_press_while_two_students_change_places_spoils_no_save(self):
+        steps = [
+            ("exchange", "leave"),
+            ("clear", "enter"),
+            ("chdir", "enter"),
+            ("exchange", "enter"),
+        ]
+        self.assert_each_saves(steps)
+
+    def test_a_press_while_a_result_is_noted_leaves_a_summary_that_adds_up(self):
+        summary, _ = self.press("update", "note")
+        self.assertEqual(summary, ["1 1 0 0 0 0 +10".split(), "1 0 0 1 0 0 -10".split()])
+
+    def test_a_press_that_waited_for_a_change_of_places_stops_the_run_before_the_next_move(self):
+        summary, _ = self.press("chdir", "enter")
+        self.assertEqual(summary, ["0 0 0 0 0 0 +0".split()] * 2)
+
+    def test_a_press_that_was_already_being_held_off_waits_beyond_the_end_of_a_step(self):
+        ctrl_c = bj.CtrlC()
+        ctrl_c.held = True
+        try:
+            with ctrl_c:
+                ctrl_c.hear(signal.SIGINT, None)
+            self.assertTrue(ctrl_c.held)
+            ctrl_c.held = False
+            with ctrl_c:  # nor is it this step's to act on
+                pass
+        except KeyboardInterrupt:
+            self.fail("the press did not wait")
+        self.assertRaises(KeyboardInterrupt, ctrl_c.check)
+
+
 # ==== Comparing ===================================================================================
 
 
@@ -3622,8 +3729,7 @@ class Hosts(unittest.TestCase):
         self.assertEqual((status, out.getvalue()[:7]), (0, "9 games"))
 
     def test_the_hosts_folder_and_its_handler_for_ctrl_c_are_left_as_found(self):
-        self.addCleanup(signal.signal, signal.SIGINT, signal.getsignal(signal.SIGINT))
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+        hear_ctrl_c(self)
         before = (os.getcwd(), signal.default_int_handler)
         run(f"-a 1 --seats {player_file(self, STANDS)}")
         self.assertEqual((os.getcwd(), signal.getsignal(signal.SIGINT)), before)
@@ -4421,12 +4527,8 @@ class TableStyle(unittest.TestCase):
         self.assertIn("game 2", self.watch(args, "max\ns\ny\n")[0])
         self.assertIn("game 2", self.watch("--seats basic --seed 1", "\n")[0])
 
-    def hear_ctrl_c(self):
-        self.addCleanup(signal.signal, signal.SIGINT, signal.getsignal(signal.SIGINT))
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-
     def test_ctrl_c_between_two_payments_lets_the_game_finish(self):
-        self.hear_ctrl_c()
+        hear_ctrl_c(self)
         with mock.patch.object(
             bj.TableStyle, "settled", lambda *_: signal.raise_signal(signal.SIGINT)
         ):
@@ -4435,7 +4537,7 @@ class TableStyle(unittest.TestCase):
         self.assertNotRegex(out, "You left|game 2")
 
     def test_after_a_pause_ctrl_c_still_stops_a_players_code_and_a_second_press_does_no_more(self):
-        self.hear_ctrl_c()
+        hear_ctrl_c(self)
         press = "import signal; signal.raise_signal(signal.SIGINT)"
         body = asks(
             "try:", f"    {press}; print('went on')", "finally:", f"    {press}; print('tidy')"

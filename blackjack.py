@@ -2643,8 +2643,10 @@ class Workspaces:
         ) -> object:
             """Register a function between the way out and the way in, as atexit runs backwards."""
             register(self.enter, self.host)
-            register(function, *args, **keywords)
-            register(self.enter, self.active)
+            try:
+                register(function, *args, **keywords)
+            finally:  # even after Ctrl-C, or the function would run in the host's folder
+                register(self.enter, self.active)
             return function
 
         swap(atexit, "register", register_here, undo)

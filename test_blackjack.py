@@ -3011,6 +3011,13 @@ sys.exit(blackjack.main())
         ]
         self.assert_each_saves(steps)
 
+    def test_a_function_that_is_being_registered_runs_in_its_own_folder(self):
+        bot = self.SAVER.replace("atexit.register(save)", "")
+        bot = bot.replace("return False", "atexit.register(save); return False")
+        # It takes three calls to register one function, so the fifth is for the second student's.
+        _, saves = self.press("register", "register_here", times=5, bot=bot)
+        self.assertEqual(saves, {"ann": [b"ann"], "bob": [b"bob"]})
+
     def test_a_press_while_a_result_is_noted_leaves_a_summary_that_adds_up(self):
         summary, _ = self.press("update", "note")
         self.assertEqual(summary, ["1 1 0 0 0 0 +10".split(), "1 0 0 1 0 0 -10".split()])

@@ -5741,7 +5741,8 @@ def open_table(options: Options, ctrl_c: CtrlC, undo: ExitStack) -> Session:
 
     session = Session(options, console, new_bot)
     guests += [seat.player for seat in session.game.seats if isinstance(seat.player, Guest)]
-    undo.callback(let_players_go, guests)
+    if guests:
+        undo.callback(let_players_go, guests)
     workspaces.enter(workspaces.host)  # for its stderr, and for the folder of any recording
     for notice in notices.values():
         to_stderr(notice)
@@ -5752,10 +5753,15 @@ def open_table(options: Options, ctrl_c: CtrlC, undo: ExitStack) -> Session:
 
 def let_players_go(guests: list[Guest]) -> None:
     """See that all that the players wrote is saved, even if Python goes on running."""
+    error = sys.exc_info()[1]
+    while error:  # the calls that Ctrl-C or a fault has cut short would keep their player alive
+        from traceback import clear_frames
+
+        clear_frames(error.__traceback__)
+        error = error.__context__
     for guest in guests:
         guest.leave()
-    if guests:
-        flush_open_files()
+    flush_open_files()
 
 
 def keep_exit_off_stdout(guests: list[Guest]) -> None:

@@ -2813,6 +2813,12 @@ class OrdinaryPython(unittest.TestCase):
         run("-a 1 --seats a/bot.py")
         self.assertEqual((Path("a/log").read_text(), Path("a/gone").exists()), ("whole", True))
 
+    def test_a_player_that_fails_is_finalised_in_its_own_folder_too(self):
+        body = "def __del__(self):\n    os.mkdir('gone')\n" + asks("return {}[8]")
+        work_in(self, a__bot=source(body))
+        self.assertEqual(run("-a 1 --cards 2,2,2 --seats a/bot.py").status, 2)
+        self.assertEqual(list(Path().rglob("gone")), [Path("a/gone")])
+
     def test_a_fault_inside_a_helper_names_that_line_too(self):
         bot = source(asks("import helper", "return helper.look_up(8)"))
         work_in(self, bot=bot, helper="def look_up(total):\n    return {}[total]")
@@ -2997,11 +3003,6 @@ sys.exit(blackjack.main())
         saves = {path.parent.name: path.read_bytes().split()[-1:] for path in folder.rglob("saved")}
         return summary, saves
 
-    def assert_each_saves(self, moments, bot=SAVER):
-        for moment, (_, saves) in side_by_side(lambda at: self.press(*at, bot=bot), moments):
-            with self.subTest(moment):
-                self.assertEqual(saves, {"ann": [b"ann"], "bob": [b"bob"]})
-
     def test_a_press_while_two_students_change_places_spoils_no_save(self):
         steps = [
             ("exchange", "leave"),
@@ -3009,7 +3010,9 @@ sys.exit(blackjack.main())
             ("chdir", "enter"),
             ("exchange", "enter"),
         ]
-        self.assert_each_saves(steps)
+        for step, (_, saves) in side_by_side(lambda step: self.press(*step), steps):
+            with self.subTest(step):
+                self.assertEqual(saves, {"ann": [b"ann"], "bob": [b"bob"]})
 
     def test_a_function_that_is_being_registered_runs_in_its_own_folder(self):
         bot = self.SAVER.replace("atexit.register(save)", "")
@@ -3017,6 +3020,13 @@ sys.exit(blackjack.main())
         # It takes three calls to register one function, so the fifth is for the second student's.
         _, saves = self.press("register", "register_here", times=5, bot=bot)
         self.assertEqual(saves, {"ann": [b"ann"], "bob": [b"bob"]})
+
+    def test_a_player_that_is_cut_short_is_still_finalised_in_its_own_folder(self):
+        hear_ctrl_c(self)
+        presses = asks("import signal", "signal.raise_signal(signal.SIGINT)")
+        work_in(self, ann__bot=source("def __del__(self):\n    os.mkdir('gone')\n" + presses))
+        self.assertEqual(run("-a 1 --cards 2,2,2 --seats ann/bot.py").status, 130)
+        self.assertEqual(list(Path().rglob("gone")), [Path("ann/gone")])
 
     def test_a_press_while_a_result_is_noted_leaves_a_summary_that_adds_up(self):
         summary, _ = self.press("update", "note")

@@ -2612,6 +2612,8 @@ class Libraries:
     def _sort_out(self, workspace: Workspace) -> None:
         """Decide by where each loaded package was found whether it is shared or the workspace's."""
         loaded = loaded_packages()
+        if "setuptools" in loaded:  # it installs a distutils of its own, and can do so only once
+            self._common.add("distutils")
         for name in set(loaded).difference(self._common, workspace.own):
             spec = getattr(sys.modules.get(name), "__spec__", None) or ModuleSpec(name, None)
             if all(os.path.dirname(place) in self.folders for place in places_of(spec)):

@@ -2611,6 +2611,18 @@ class SharedTable(unittest.TestCase):
         said = self.seat(dict.fromkeys(["ann", "bob"], "import flow"), {"course/flow.py": poses})
         self.assertEqual(said, ["loading"])
 
+    def test_the_distutils_that_setuptools_installs_only_once_is_there_for_each_student(self):
+        installs = "import sys; from . import _distutils; sys.modules['distutils'] = _distutils"
+        files = owned("course/setuptools/_distutils/__init__.py")
+        files["course/setuptools/__init__.py"] = installs
+        students = dict.fromkeys(["ann", "bob"], "import setuptools" + prints_owner("distutils"))
+        self.assertEqual(self.seat(students, files), ["course"] * 4)
+
+    def test_without_setuptools_each_student_may_have_a_distutils_of_their_own(self):
+        students = dict.fromkeys(["ann", "bob"], self.FIRST_ON_PATH + prints_owner("distutils"))
+        said = self.seat(students, owned("ann/distutils.py", "bob/distutils.py"))
+        self.assertEqual(said, ["ann", "bob"] * 2)
+
     def test_a_library_with_no_init_loads_once(self):
         students = dict.fromkeys(["ann", "bob"], "import libs.part")
         said = self.seat(students, {"course/libs/part.py": "print('loading')"})

@@ -76,7 +76,7 @@ from copy import copy, deepcopy
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache, partial, reduce
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
-from inspect import currentframe, isabstract, signature, unwrap
+from inspect import currentframe, getattr_static, isabstract, signature, unwrap
 from itertools import accumulate, groupby, product
 from math import ceil, dist, floor, fsum, inf, isfinite, perm, prod, sqrt
 from operator import index, itemgetter, mul, sub
@@ -2546,6 +2546,20 @@ def exchange(names: Iterable[str], old: Packages, new: Packages) -> None:
         sys.modules.update(new.get(name, {}))
 
 
+def is_proxy_for(name: str, stand_in: type) -> bool:
+    """Say whether a class was written in the package of this name, to answer in its place."""
+    return hasattr(stand_in, "__getattr__") and stand_in.__module__.partition(".")[0] == name
+
+
+def spec_of(name: str) -> ModuleSpec:
+    """Return where a loaded module came from. Asking the module itself could run its code."""
+    module = sys.modules.get(name)
+    spec = getattr_static(module, "__spec__", None)
+    if spec is None and is_proxy_for(name, type(module)):  # the package has replaced itself
+        spec = PathFinder.find_spec(name)
+    return spec if isinstance(spec, ModuleSpec) else ModuleSpec(name, None)
+
+
 def places_of(spec: ModuleSpec) -> list[str]:
     """Return a module's file, or a package's folder. One with no __init__.py can have several."""
     if spec.origin and spec.submodule_search_locations:
@@ -2615,7 +2629,7 @@ class Libraries:
         if "setuptools" in loaded:  # it installs a distutils of its own, and can do so only once
             self._common.add("distutils")
         for name in set(loaded).difference(self._common, workspace.own):
-            spec = getattr(sys.modules.get(name), "__spec__", None) or ModuleSpec(name, None)
+            spec = spec_of(name)
             if all(os.path.dirname(place) in self.folders for place in places_of(spec)):
                 self._places[name] = places_of(spec)
             elif spec.origin not in ("built-in", "frozen"):

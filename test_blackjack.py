@@ -2623,6 +2623,60 @@ class SharedTable(unittest.TestCase):
         said = self.seat(students, owned("ann/distutils.py", "bob/distutils.py"))
         self.assertEqual(said, ["ann", "bob"] * 2)
 
+    def test_a_lazy_module_is_left_asleep_so_that_what_it_imports_reaches_no_neighbour(self):
+        helper = """
+import importlib.util, sys
+spec = importlib.util.find_spec("model")
+spec.loader = importlib.util.LazyLoader(spec.loader)
+sys.modules["model"] = importlib.util.module_from_spec(spec)
+spec.loader.exec_module(sys.modules["model"])
+"""
+        files = owned("ann/config.py", "bob/config.py")
+        files |= {"ann/helper.py": helper, "ann/model.py": "import config; print('awake')"}
+        students = {"ann": "import helper", "bob": prints_owner("config")}
+        self.assertEqual(self.seat(students, files), ["bob"] * 2)
+
+    def test_a_stand_in_that_answers_anything_plays_and_reaches_no_neighbour(self):
+        answers = "class Anything:\n    def __getattr__(self, name): return lambda *args: None\n"
+        for makes in (
+            f"{answers}stand_in = Anything()",
+            "from stubs import Anything; stand_in = Anything()",
+            "from stubs import Anything; stand_in = Anything(); stand_in.__spec__ = Anything()",
+        ):
+            with self.subTest(makes):
+                students = {
+                    "ann": f"{makes}\nsys.modules['sound'] = stand_in\nimport sound; sound.Beep()",
+                    "bob": prints_owner("sound"),
+                }
+                files = owned("course/sound.py") | {"course/stubs.py": answers}
+                self.assertEqual(self.seat(students, files), ["course"] * 2)
+
+    PROXY = """
+class Proxy:
+    def __init__(self, module): self.module = module
+    def __getattr__(self, name): return getattr(self.module, name)
+"""
+    SWAPS = "import sys; sys.modules[__name__] = Proxy(sys.modules[__name__])\n"
+
+    def test_a_library_that_replaces_itself_with_a_proxy_loads_once(self):
+        loads = f"{self.SWAPS}OWNER = 'course'; print('loading')"
+        for files in (
+            {"course/flow.py": self.PROXY + loads},
+            {
+                "course/flow/__init__.py": f"from .proxy import Proxy\n{loads}",
+                "course/flow/proxy.py": self.PROXY,
+            },
+        ):
+            with self.subTest(list(files)):
+                said = self.seat(dict.fromkeys(["ann", "bob"], prints_owner("flow")), files)
+                self.assertEqual(said, ["loading"] + ["course"] * 4)
+
+    def test_a_helper_that_replaces_itself_with_a_proxy_stays_its_students(self):
+        files = owned("ann/flow.py", "course/flow.py")
+        files["ann/flow.py"] += self.PROXY + self.SWAPS
+        said = self.seat(dict.fromkeys(["ann", "bob"], prints_owner("flow")), files)
+        self.assertEqual(said, ["ann", "course"] * 2)
+
     def test_a_library_with_no_init_loads_once(self):
         students = dict.fromkeys(["ann", "bob"], "import libs.part")
         said = self.seat(students, {"course/libs/part.py": "print('loading')"})

@@ -2583,6 +2583,11 @@ class Workspace:
 class Libraries:
     """Shares each standard or installed package among the workspaces that have none of its name."""
 
+    # While a workspace is active, sys.modules holds its own packages, and every shared package
+    # of another name. No other workspace's packages are there: they wait in its `own`.
+    # Two notes keep a switch quick. A workspace's `known` saves searching its path twice for one
+    # library's name, and `_as_entered` saves sorting out sys.modules when nothing has changed.
+
     def __init__(self) -> None:
         """Start with no libraries but those that the host has loaded."""
         # The host's standard modules are shared wherever they lie, and so is the main module.

@@ -2671,6 +2671,12 @@ class Proxy:
                 said = self.seat(dict.fromkeys(["ann", "bob"], prints_owner("flow")), files)
                 self.assertEqual(said, ["loading"] + ["course"] * 4)
 
+    def test_a_plain_object_that_a_library_puts_in_its_place_is_each_students_own(self):
+        swaps = "import sys\nclass Settings: pass\nsys.modules[__name__] = Settings()"
+        counts = "import flow; flow.uses = getattr(flow, 'uses', 0) + 1; print(flow.uses)"
+        said = self.seat(dict.fromkeys(["ann", "bob"], counts), {"course/flow.py": swaps})
+        self.assertEqual(said, ["1", "1", "2", "2"])
+
     def test_a_helper_that_replaces_itself_with_a_proxy_stays_its_students(self):
         files = owned("ann/flow.py", "course/flow.py")
         files["ann/flow.py"] += self.PROXY + self.SWAPS
@@ -2695,6 +2701,18 @@ class Proxy:
         students = dict.fromkeys(["ann", "bob", "cy"], "import flow")
         said = self.seat(students, {"course/flow.py": "print('loading')", "bob/flow.py": ""})
         self.assertEqual(said, ["loading"])
+
+    def test_a_helper_loads_once_though_a_neighbour_later_loads_a_library_of_its_name(self):
+        files = {"ann/flow.py": "print('ann')", "course/flow.py": "print('course')"}
+        said = self.seat(dict.fromkeys(["ann", "bob"], "import flow"), files)
+        self.assertEqual(said, ["ann", "course"])
+
+    def test_a_relative_folder_on_a_students_path_is_searched_from_their_own_folder(self):
+        later = "if hasattr(look, 'has_run'): import utils; print(utils.OWNER)"
+        ann = f"sys.path.insert(0, 'src')\n{later}\nlook.has_run = True"
+        students = {"ann": ann, "bob": prints_owner("utils")}
+        said = self.seat(students, owned("course/utils.py", "ann/src/utils.py"))
+        self.assertEqual(said, ["course", "ann", "course"])
 
     def test_a_student_keeps_a_library_that_they_imported_before_they_changed_their_path(self):
         students = {"ann": prints_owner("utils") + "sys.path.insert(0, 'src')", "bob": "pass"}

@@ -2433,10 +2433,10 @@ class CtrlC:
     A step that must not be left half done goes in a `with ctrl_c:` block. Such blocks do not nest.
     """
 
-    def __init__(self) -> None:
-        """Start with no presses."""
-        self.held = False  # whether a press is only noted, until check() is called
-        self.pressed = 0.0  # when it was last pressed, if ever
+    held = False  # whether a press is only noted, to be acted on later
+    pressed = 0.0  # when it was last pressed, if ever
+    _was_held = False  # what `held` was when the latest block began
+    _earlier_press = 0.0  # and what `pressed` was then
 
     def hear(self, signal_number: int, frame: object) -> None:
         """Handle the signal."""

@@ -2430,20 +2430,25 @@ def to_stderr(message: str) -> None:
 class CtrlC:
     """Hears Ctrl-C, and can put it off to a safe moment. Presses within a second count as one.
 
-    A step that must not be left half done goes in a `with ctrl_c:` block. Such blocks do not nest.
+    A step that must not be left half done goes in a `with ctrl_c:` block, and such blocks can nest.
+    A first press waits for them to end. A second does not, since the step may be stuck.
     """
 
-    held = False  # whether a press is only noted, to be acted on later
+    held = False  # whether every press is only noted, to be acted on later
     pressed = 0.0  # when it was last pressed, if ever
-    _was_held = False  # what `held` was when the latest block began
-    _earlier_press = 0.0  # and what `pressed` was then
+    _blocks = 0  # how many blocks are open
+    _is_waiting = False  # whether a press is waiting for them to end
 
     def hear(self, signal_number: int, frame: object) -> None:
         """Handle the signal."""
-        if not self.pressed or time.monotonic() > self.pressed + 1:
+        is_first = not self.pressed
+        if is_first or time.monotonic() > self.pressed + 1:
             self.pressed = time.monotonic()
-            if not self.held:
+            if self.held:
+                return
+            if not (is_first and self._blocks):
                 raise KeyboardInterrupt
+            self._is_waiting = True
 
     def check(self) -> None:
         """Act on any press that was put off."""
@@ -2451,16 +2456,15 @@ class CtrlC:
             raise KeyboardInterrupt
 
     def __enter__(self) -> None:
-        """Put off any press to the end of the block."""
-        self._was_held = self.held
-        self._earlier_press = self.pressed
-        self.held = True
+        """Begin a step that a first press must wait for."""
+        self._blocks += 1
 
-    def __exit__(self, *error: object) -> None:
-        """Act on a press that came during the block, unless it must wait for longer still."""
-        self.held = self._was_held
-        if self.pressed != self._earlier_press and not self.held:
-            raise KeyboardInterrupt
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        """After the outermost block, act on a press that has waited. Keep any error's message."""
+        self._blocks -= 1
+        if self._is_waiting and not self._blocks:
+            self._is_waiting = False
+            raise KeyboardInterrupt(error or "")
 
 
 # ==== Players' files: their surroundings ==========================================================
@@ -2904,11 +2908,14 @@ class PlayerFile:
 class Guest(Player):
     """Stands in for a student's player: calls it in its own folder, and places any blame."""
 
-    def __init__(self, file: PlayerFile, player_class: type[Player], options: Options) -> None:
+    def __init__(
+        self, file: PlayerFile, player_class: type[Player], options: Options, ctrl_c: CtrlC
+    ) -> None:
         """Note the player's class. The player itself is made when it sits down."""
         self._file = file
         self._class = player_class
         self._options = options
+        self._ctrl_c = ctrl_c
         self._game = 1  # the number of the game that it is in
 
     def sit_down(self, table: Table, chance: Chance) -> None:
@@ -2951,15 +2958,16 @@ class Guest(Player):
         """
         if getattr(self._player.remark, "__func__", None) is Player.remark:
             return ""
-        with ExitStack() as undo:
+        with self._ctrl_c, ExitStack() as undo:  # a swap that is cut short keeps the player alive
             swap(self._player, "random", self._chatter, undo)
             undo.callback(random.setstate, random.getstate())
             random.seed(f"{self._seed}/{self._file.calls}")
             return self._call("remark", hand, lambda: str(self._player.remark(hand) or ""))
 
     def after_game(self, hand: Hand, dealer_hand: Hand, gain: int) -> None:
-        """Pass on the news."""
-        self._call("after_game", hand, lambda: self._player.after_game(hand, dealer_hand, gain))
+        """Pass on the news. A first Ctrl-C waits, since the player may be saving its work."""
+        with self._ctrl_c:
+            self._call("after_game", hand, lambda: self._player.after_game(hand, dealer_hand, gain))
         self._game += 1
 
     def leave(self) -> None:
@@ -3041,11 +3049,11 @@ class Kind:
             return InheritedMoves(owner.__name__, notice, has_own_bet)
         return InheritedMoves()
 
-    def new_player(self, file: PlayerFile, options: Options) -> Player:
+    def new_player(self, file: PlayerFile, options: Options, ctrl_c: CtrlC) -> Player:
         """Return a new player. Unless it is one of the FORGETFUL bots, a Guest watches over it."""
         if self.text in FORGETFUL:
             return self.player_class(file)()
-        return Guest(file, self.player_class(file), options)
+        return Guest(file, self.player_class(file), options, ctrl_c)
 
 
 def split_class(text: str) -> tuple[str, str]:
@@ -3246,9 +3254,10 @@ def carry_out(task: Task, link: Link) -> Finding:
     """Load a player, and measure it."""
     kind, options, share, shares = task
     random.seed(f"{options.seed}/player/module")
-    file = PlayerFile(kind.path, Workspaces(CtrlC()), link.pulse)
+    ctrl_c = CtrlC()  # it hears no press, since the main process tells an entry when to stop
+    file = PlayerFile(kind.path, Workspaces(ctrl_c), link.pulse)
     link.news.inherited = kind.examine(file)
-    new_player = partial(kind.new_player, file, options)
+    new_player = partial(kind.new_player, file, options, ctrl_c)
     if options.mode == "simulate":
         simulation = task.simulation(new_player(), coach=False)  # the main process does any review
         if options.coach:
@@ -5758,12 +5767,12 @@ def open_table(options: Options, ctrl_c: CtrlC, undo: ExitStack) -> Session:
         kind = Kind(text)
         file = file_at(kind.path, workspaces)
         notices[text] = kind.examine(file).notice
-        return kind.new_player(file, options)
+        return kind.new_player(file, options, ctrl_c)
 
     session = Session(options, console, new_bot)
     guests += [seat.player for seat in session.game.seats if isinstance(seat.player, Guest)]
     if guests:
-        undo.callback(let_players_go, guests)
+        undo.callback(let_players_go, guests, ctrl_c)
     workspaces.enter(workspaces.host)  # for its stderr, and for the folder of any recording
     for notice in notices.values():
         to_stderr(notice)
@@ -5772,7 +5781,7 @@ def open_table(options: Options, ctrl_c: CtrlC, undo: ExitStack) -> Session:
     return session
 
 
-def let_players_go(guests: list[Guest]) -> None:
+def let_players_go(guests: list[Guest], ctrl_c: CtrlC) -> None:
     """See that all that the players wrote is saved, even if Python goes on running."""
     error = sys.exc_info()[1]
     while error:  # the calls that Ctrl-C or a fault has cut short would keep their player alive
@@ -5780,9 +5789,11 @@ def let_players_go(guests: list[Guest]) -> None:
 
         clear_frames(error.__traceback__)
         error = error.__context__
-    for guest in guests:
-        guest.leave()
-    flush_open_files()
+    # A press is left for main() to act on. Raised here, it would hide a fault that ended the run.
+    with suppress(KeyboardInterrupt), ctrl_c:
+        for guest in guests:
+            guest.leave()
+        flush_open_files()
 
 
 def keep_exit_off_stdout(guests: list[Guest]) -> None:
@@ -5846,7 +5857,6 @@ def compare(options: Options, ctrl_c: CtrlC) -> int:
             to_stderr(f"{name} is out: {report.faults[kind]}")
     write = {"json": report.json, "csv": report.csv}.get(options.style, report.text)
     sys.stdout.write(write())
-    ctrl_c.check()
     return 2 if report.faults else 0
 
 
@@ -5920,6 +5930,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             if options.is_seed_picked:
                 last_words = f"to repeat this run, add --seed {options.seed}"
             status = run()
+        ctrl_c.check()
     except SystemExit as ending:  # after --help or --version
         status = int(ending.code or 0)
     except (BlackjackError, KeyboardInterrupt) as error:

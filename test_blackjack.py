@@ -326,6 +326,7 @@ def player_file(test, body, name="Bold"):
 
 STANDS, AUTO = asks("return False"), asks("return hand.total < 17")
 CARDS_ONLY = "cards_only = True\n"
+PRESS = "import signal; signal.raise_signal(signal.SIGINT)"  # a student's line that presses Ctrl-C
 
 
 def side_by_side(function, cases):
@@ -3107,8 +3108,7 @@ sys.exit(blackjack.main())
 
     def test_a_player_that_is_cut_short_is_still_finalised_in_its_own_folder(self):
         hear_ctrl_c(self)
-        presses = asks("import signal", "signal.raise_signal(signal.SIGINT)")
-        work_in(self, ann__bot=source("def __del__(self):\n    os.mkdir('gone')\n" + presses))
+        work_in(self, ann__bot=source("def __del__(self):\n    os.mkdir('gone')\n" + asks(PRESS)))
         self.assertEqual(run("-a 1 --cards 2,2,2 --seats ann/bot.py").status, 130)
         self.assertEqual(list(Path().rglob("gone")), [Path("ann/gone")])
 
@@ -3133,6 +3133,96 @@ sys.exit(blackjack.main())
         except KeyboardInterrupt:
             self.fail("the press did not wait")
         self.assertRaises(KeyboardInterrupt, ctrl_c.check)
+
+    def test_a_press_in_a_change_of_places_that_leads_to_after_game_waits_for_that_too(self):
+        bot = self.SAVER.replace("atexit.register(save)", "")
+        bot += """
+            def after_game(self, *news):
+                save()
+        """
+        # Play goes from ann's move to bob's, and then back to ann for her after_game.
+        _, saves = self.press("chdir", "enter", times=2, bot=bot)
+        self.assertEqual(saves, {"ann": [b"ann"]})
+
+    def test_a_press_as_a_remark_is_prepared_leaves_the_player_to_end_in_its_own_folder(self):
+        bot = self.SAVER.replace("atexit.register(save)", "")
+        bot += """
+            def remark(self, hand):
+                return "hm"
+            def __del__(self):
+                save()
+        """
+        _, saves = self.press("callback", "swap", bot=bot)
+        self.assertEqual(saves, {"ann": [b"ann"], "bob": [b"bob"]})
+
+
+class CtrlCInAPlayersCode(unittest.TestCase):
+    """A first press waits for the methods that may be saving, and stops the others at once."""
+
+    def setUp(self):
+        hear_ctrl_c(self)
+        # By this clock, any two presses are more than a second apart.
+        enter(
+            self, mock.patch.object(bj, "time", mock.Mock(monotonic=itertools.count(2, 2).__next__))
+        )
+
+    def play(self, method, *lines, moves=STANDS, options=""):
+        """Seat a player whose method has these lines, from line 6 of its file."""
+        body = f"{moves}def {method}(self, *args):\n" + "".join(f"    {line}\n" for line in lines)
+        work_in(self, ann__bot=source(body))
+        return run(f"--seats ann/bot.py --games 2 --cards K,K,9,8 --summary {options}")
+
+    def test_a_first_press_lets_a_save_finish_and_then_ends_the_run(self):
+        saves = ["with open('saved', 'a') as file:", f"    {PRESS}", "    file.write('whole')"]
+        for method, style in itertools.product(["after_game", "remark", "__del__"], bj.STYLES):
+            if (method, style) != ("remark", "json"):  # that style asks for no remarks
+                with self.subTest(method=method, style=style):
+                    result = self.play(method, *saves, options=f"--style {style}")
+                    self.assertEqual((result.status, Path("ann/saved").read_text()), (130, "whole"))
+                    self.assertNotIn("blackjack: ", result.err)
+
+    def test_the_summary_has_the_game_whose_after_game_was_waited_for(self):
+        summary = self.play("after_game", PRESS).out.splitlines()[-1]
+        self.assertEqual(summary.split()[:8], "P1 1 1 0 0 0 0 +10".split())
+
+    def test_a_second_press_ends_the_wait_and_names_its_line(self):
+        for method in ("after_game", "remark"):
+            with self.subTest(method):
+                result = self.play(method, PRESS, PRESS, "os.mkdir('went on')")
+                self.assertEqual((result.status, os.listdir("ann")), (130, ["bot.py"]))
+                self.assertIn("bot.py, line 7: interrupted (in game 1", result.err)
+
+    def test_a_second_press_ends_a_del_too(self):
+        ignored = []  # Python lets no exception out of a __del__
+        enter(self, mock.patch.object(sys, "unraisablehook", lambda e: ignored.append(e.exc_type)))
+        result = self.play("__del__", PRESS, "os.mkdir('one')", PRESS, "os.mkdir('two')")
+        self.assertEqual((result.status, ignored), (130, [KeyboardInterrupt]))
+        self.assertEqual(sorted(os.listdir("ann")), ["bot.py", "one"])
+
+    def test_two_presses_within_a_second_count_as_one(self):
+        bj.time.monotonic = itertools.count(2, 0.1).__next__
+        result = self.play("after_game", PRESS, PRESS, "os.mkdir('saved')")
+        self.assertEqual((result.status, Path("ann/saved").exists()), (130, True))
+
+    def test_one_press_stops_a_move_a_bet_or_a_constructor(self):
+        for method in ("wants_card", "bet", "__init__"):
+            with self.subTest(method):
+                result = self.play(method, PRESS, "os.mkdir('went on')")
+                self.assertEqual((result.status, os.listdir("ann")), (130, ["bot.py"]))
+                self.assertIn("bot.py, line 6: interrupted", result.err)
+
+    def test_one_press_stops_a_loading_file(self):
+        work_in(self, bot=f"{PRESS}\n{source(STANDS)}")
+        self.assertEqual(
+            run("--seats bot.py"), (130, "", "blackjack: bot.py, line 1: interrupted\n")
+        )
+
+    def test_a_press_that_waits_hides_no_fault(self):
+        failed_save = self.play("after_game", PRESS, "{}[8]")
+        self.assertIn("bot.py, line 7: KeyError: 8", failed_save.err)
+        failed_move = self.play("__del__", PRESS, moves=asks("{}[8]"))
+        self.assertIn("bot.py, line 4: KeyError: 8", failed_move.err)
+        self.assertEqual((failed_save.status, failed_move.status), (130, 2))
 
 
 # ==== Comparing ===================================================================================
@@ -4639,9 +4729,8 @@ class TableStyle(unittest.TestCase):
 
     def test_after_a_pause_ctrl_c_still_stops_a_players_code_and_a_second_press_does_no_more(self):
         hear_ctrl_c(self)
-        press = "import signal; signal.raise_signal(signal.SIGINT)"
         body = asks(
-            "try:", f"    {press}; print('went on')", "finally:", f"    {press}; print('tidy')"
+            "try:", f"    {PRESS}; print('went on')", "finally:", f"    {PRESS}; print('tidy')"
         )
         out = self.watch(f"--seats auto {player_file(self, body)} --cards K,K,K,7,8,9")[0]
         self.assertIn("tidy", out)

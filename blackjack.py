@@ -2928,6 +2928,7 @@ class Guest(Player):
                 vars(self._player)["random"] = generator_of(self._player)
             Player.sit_down(self._player, table, chance)
             self._class.__init__(self._player)
+            show_table(self._player, table)  # it may have loaded a saved table, or played elsewhere
 
         self.table = table
         self._seed = chance.seed  # where its chance comes from

@@ -2144,6 +2144,20 @@ class StudentPlayers(unittest.TestCase):
                 kind = player_file(self, own + plays)
                 self.assertEqual(run(f"--seats {kind} -a 5 --seed 1"), run("-a 5 --seed 1"))
 
+    def test_a_player_that_restores_itself_or_practises_as_it_starts_sees_the_live_table(self):
+        starts = "def __init__(self):\n    import blackjack, json, pickle\n    "
+        plays = asks("assert self.table is table", "return hand.total < 17")
+        for start in (
+            "self.__dict__.update(pickle.loads(pickle.dumps(self.__dict__)))",
+            'self.__dict__ = json.loads(\'{"random": 1, "_seat_random": 2, "_seat_chance": 3}\')',
+            "blackjack.simulate(self, 5, seed=2)",
+        ):
+            with self.subTest(start):
+                args = f"--seed 1 --seats {player_file(self, plays + starts + start)}"
+                self.assertEqual(run(f"-a 5 {args}"), run("-a 5 --seed 1"))
+                mine, auto = simulated(f"50 {args} auto")["seats"]
+                self.assertEqual(figures_of(mine), figures_of(auto))
+
     def test_ctrl_c_in_a_players_code_names_the_line(self):
         kind = player_file(self, asks("pass", "raise KeyboardInterrupt"))
         result = run(f"--seats {kind} -a 1 --cards 2,2,2,2")

@@ -2808,8 +2808,10 @@ class PlayerFile:
         from traceback import walk_tb
 
         if isinstance(error, OSError) and error.errno and not error.filename:
-            # If it is the output that has failed, let that be reported.
-            print(file=self._workspaces.stdout, flush=True)
+            try:  # if it is the output that has failed, let that be reported
+                print(file=self._workspaces.stdout, flush=True)
+            except OSError as failure:
+                return OSError(*failure.args)  # a fresh one, which does not hold on to the player
         line: int | None = None  # the last line of this file that is to blame
         code = getattr(method, "__code__", None)
         if code and code.co_filename == self._source:
@@ -2974,19 +2976,26 @@ class Guest(Player):
     def leave(self) -> None:
         """Let go of the player in its own folder, where any __del__ of its own must run."""
         self._file.enter()
-        del self._player
+        vars(self).pop("_player", None)  # there is none if the run ended before it sat down
         if hasattr(self._class, "__del__"):  # if it refers to itself, only a collection ends it
             flush_open_files()
             gc.collect()
 
     def _call(self, method: str, hand: Hand, call: Callable[[], Item]) -> Item:
-        """Make a call of one of the player's methods, and describe any error that comes of it."""
+        """Make a call of one of the player's methods, and describe any error that comes of it.
+
+        The error itself goes no further. It would keep the player alive after leave().
+        """
         self._file.enter()
         try:
             return call()
         except BaseException as error:
+            from traceback import clear_frames
+
             when = self._when(error, method, hand) if method in SIGNATURES else ""
-            raise self._file.fault(error, getattr(self._class, method), when) from error
+            fault = self._file.fault(error, getattr(self._class, method), when)
+            clear_frames(error.__traceback__)  # the student's code may have kept the error
+        raise fault
 
     def _when(self, error: BaseException, method: str, hand: Hand) -> str:
         """Name the game of an error, and give the call that sets up the same position."""
@@ -5759,6 +5768,7 @@ def open_table(options: Options, ctrl_c: CtrlC, undo: ExitStack) -> Session:
         undo.callback(keep_exit_off_stdout, guests)
     workspaces.route_exit_functions(undo)
     undo.callback(workspaces.enter, workspaces.host)
+    undo.callback(let_players_go, guests, ctrl_c)
     file_at = cache(PlayerFile)  # a file is loaded once, however many seats it fills
     notices: dict[str, str] = {}  # what must be said of each kind's moves, if anything
 
@@ -5768,12 +5778,12 @@ def open_table(options: Options, ctrl_c: CtrlC, undo: ExitStack) -> Session:
         kind = Kind(text)
         file = file_at(kind.path, workspaces)
         notices[text] = kind.examine(file).notice
-        return kind.new_player(file, options, ctrl_c)
+        player = kind.new_player(file, options, ctrl_c)
+        if isinstance(player, Guest):
+            guests.append(player)
+        return player
 
     session = Session(options, console, new_bot)
-    guests += [seat.player for seat in session.game.seats if isinstance(seat.player, Guest)]
-    if guests:
-        undo.callback(let_players_go, guests, ctrl_c)
     workspaces.enter(workspaces.host)  # for its stderr, and for the folder of any recording
     for notice in notices.values():
         to_stderr(notice)
@@ -5784,12 +5794,8 @@ def open_table(options: Options, ctrl_c: CtrlC, undo: ExitStack) -> Session:
 
 def let_players_go(guests: list[Guest], ctrl_c: CtrlC) -> None:
     """See that all that the players wrote is saved, even if Python goes on running."""
-    error = sys.exc_info()[1]
-    while error:  # the calls that Ctrl-C or a fault has cut short would keep their player alive
-        from traceback import clear_frames
-
-        clear_frames(error.__traceback__)
-        error = error.__context__
+    if not guests:
+        return
     # A press is left for main() to act on. Raised here, it would hide a fault that ended the run.
     with suppress(KeyboardInterrupt), ctrl_c:
         for guest in guests:

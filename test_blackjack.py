@@ -11,6 +11,7 @@ import copy
 import csv
 import dataclasses
 import doctest
+import errno
 import functools
 import gc
 import inspect
@@ -2912,12 +2913,6 @@ class OrdinaryPython(unittest.TestCase):
         run("-a 1 --seats a/bot.py")
         self.assertEqual((Path("a/log").read_text(), Path("a/gone").exists()), ("whole", True))
 
-    def test_a_player_that_fails_is_finalised_in_its_own_folder_too(self):
-        body = "def __del__(self):\n    os.mkdir('gone')\n" + asks("return {}[8]")
-        work_in(self, a__bot=source(body))
-        self.assertEqual(run("-a 1 --cards 2,2,2 --seats a/bot.py").status, 2)
-        self.assertEqual(list(Path().rglob("gone")), [Path("a/gone")])
-
     def test_a_fault_inside_a_helper_names_that_line_too(self):
         bot = source(asks("import helper", "return helper.look_up(8)"))
         work_in(self, bot=bot, helper="def look_up(total):\n    return {}[total]")
@@ -3038,6 +3033,111 @@ class OrdinaryPython(unittest.TestCase):
                 )
 
 
+class LettingPlayersGo(unittest.TestCase):
+    """However a played run ends, each player is finalised in its own folder."""
+
+    SAVES = "def __del__(self):\n    os.mkdir('gone')\n"
+    ARGS = "-a 1 --cards 2,2,2,2 --seats */bot.py"
+
+    def play(self, **bodies):
+        """Seat a student for each body. Return the run, and the folders that were saved into."""
+        work_in(self, **{f"{name}__bot": source(body) for name, body in bodies.items()})
+        return run(self.ARGS), sorted(path.parent.name for path in Path().rglob("gone"))
+
+    def test_a_player_that_fails(self):
+        for move in ("return {}[8]", "return self.limt", "return any(self.limt for _ in hand)"):
+            with self.subTest(move):
+                result, saved = self.play(ann=self.SAVES + asks(move))
+                self.assertEqual((result.status, saved), (2, ["ann"]))
+
+    def test_a_player_that_is_cut_short(self):
+        hear_ctrl_c(self)
+        in_a_generator = "any(self and signal.raise_signal(signal.SIGINT) for _ in hand)"
+        for move in (PRESS, f"import signal; {in_a_generator}"):
+            with self.subTest(move):
+                result, saved = self.play(ann=self.SAVES + asks(move))
+                self.assertEqual((result.status, saved), (130, ["ann"]))
+
+    def test_a_player_whose_neighbour_fails_to_start(self):
+        good = self.SAVES + STANDS
+        result, saved = self.play(ann=good, bob=good + "def __init__(self):\n    {}[8]", cy=good)
+        self.assertRegex(result.err, r"\Ablackjack: bob.bot\.py, line 8: KeyError: 8\n\Z")
+        self.assertEqual((result.status, saved), (2, ["ann", "bob"]))  # cy was never made
+
+    def test_the_helper_of_a_player_that_has_kept_its_error(self):
+        helped = f"class Helper:\n{textwrap.indent(self.SAVES, '    ')}"
+        helped += "def __init__(self):\n    self.helper = self.Helper()\n"
+        for keeper in ("error", "Bold.error"):
+            with self.subTest(keeper):
+                result, saved = self.play(
+                    ann=helped + asks(f"{keeper} = KeyError()", f"raise {keeper}")
+                )
+                self.assertEqual((result.status, saved), (2, ["ann"]))
+
+    def test_a_player_that_prints_after_the_reader_has_gone(self):
+        class BrokenPipe(io.StringIO):
+            def flush(self):
+                raise BrokenPipeError(errno.EPIPE, "Broken pipe")
+
+        prints = asks("any(print(self, flush=True) for _ in hand)")
+        work_in(self, ann__bot=source(self.SAVES + prints))
+        with mock.patch.multiple(sys, stdout=BrokenPipe(), stderr=io.StringIO()):
+            self.assertEqual((bj.main(shlex.split(self.ARGS)), sys.stderr.getvalue()), (1, ""))
+        self.assertEqual(list(Path().rglob("gone")), [Path("ann/gone")])
+
+    def test_a_log_that_outlives_its_player_is_whole_when_main_returns(self):
+        log = enter(self, (folder_of(self) / "log").open("w"))
+        enter(self, mock.patch.object(bj, "shared_log", log, create=True))
+        self.play(ann="import blackjack; blackjack.shared_log.write('whole')\n" + STANDS)
+        self.assertEqual(Path(log.name).read_text(), "whole")
+
+    def test_an_error_whose_length_raises_is_a_fault_like_any_other(self):
+        odd = "class Odd(Exception):\n    __len__ = lambda self: 1 / 0\n"
+        result, _ = self.play(ann=odd + asks("raise self.Odd"))
+        self.assertEqual(result.status, 2)
+        self.assertRegex(result.err, r"\Ablackjack: ann.bot\.py, line 6: Odd .*\n\Z")
+
+    def test_so_are_two_errors_that_are_each_others_context(self):
+        # A walk round the ring fails on its hundredth lap, so that this test cannot hang.
+        ring = """
+            class Ring(Exception):
+                laps = iter(range(100))
+                def __getattribute__(self, name):
+                    if name == "__context__":
+                        next(self.laps)
+                    return super().__getattribute__(name)
+            def wants_card(self, hand, table):
+                first, second = self.Ring(), KeyError()
+                first.__context__, second.__context__ = second, first
+                raise first
+        """
+        result, _ = self.play(ann=ring)
+        self.assertEqual(result.status, 2)
+        self.assertRegex(result.err, r"\Ablackjack: ann.bot\.py, line 12: Ring .*\n\Z")
+
+    def test_an_error_that_the_host_is_handling_is_untouched(self):
+        def errors():
+            try:
+                raise KeyError
+            except KeyError as error:
+                yield error
+            yield "still open"
+
+        def fail(error, local="still here"):
+            raise error
+
+        for moves in (STANDS, asks("{}[8]")):
+            with self.subTest(moves):
+                generator = errors()
+                try:
+                    fail(next(generator))
+                except KeyError as error:
+                    self.play(ann=moves)
+                    frame = error.__traceback__.tb_next.tb_frame
+                self.assertEqual(frame.f_locals.get("local"), "still here")
+                self.assertEqual(list(generator), ["still open"])
+
+
 class OneCtrlC(unittest.TestCase):
     """One Ctrl-C costs no student what they save at exit, and leaves a summary that adds up."""
 
@@ -3119,12 +3219,6 @@ sys.exit(blackjack.main())
         # It takes three calls to register one function, so the fifth is for the second student's.
         _, saves = self.press("register", "register_here", times=5, bot=bot)
         self.assertEqual(saves, {"ann": [b"ann"], "bob": [b"bob"]})
-
-    def test_a_player_that_is_cut_short_is_still_finalised_in_its_own_folder(self):
-        hear_ctrl_c(self)
-        work_in(self, ann__bot=source("def __del__(self):\n    os.mkdir('gone')\n" + asks(PRESS)))
-        self.assertEqual(run("-a 1 --cards 2,2,2 --seats ann/bot.py").status, 130)
-        self.assertEqual(list(Path().rglob("gone")), [Path("ann/gone")])
 
     def test_a_press_while_a_result_is_noted_leaves_a_summary_that_adds_up(self):
         summary, _ = self.press("update", "note")

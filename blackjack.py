@@ -2713,6 +2713,8 @@ SIGNATURES = {  # what a student may define, and how
     "remark": "write remark(self, hand)",
     "after_game": "write after_game(self, hand, dealer_hand, gain)",
 }
+NO_ANSWER = "EOFError: EOF when reading a line"  # what input() raises; an empty pickle's differs
+USE_MAIN_GUARD = 'put what asks, tests or plays under `if __name__ == "__main__":`'
 # The bots that are known to use no chance in play, and to remember nothing.
 FORGETFUL = ("auto", "even", "timid", "noisy", "basic", "counter", "perfect")
 
@@ -2896,13 +2898,9 @@ class PlayerFile:
                 swap(sys, "stdin", no_input, undo)
                 swap(sys.modules["blackjack"], "main", lambda argv=None: sys.exit(), undo)
                 exec(code, vars(module))
-        except (EOFError, SystemExit) as error:
-            raise self.fault(
-                error,
-                when=" as it loaded: put what asks, tests or plays under"
-                ' `if __name__ == "__main__":`',
-            ) from error
         except BaseException as error:
+            if isinstance(error, SystemExit) or cause_of(error) == NO_ANSWER:
+                raise self.fault(error, when=f" as it loaded: {USE_MAIN_GUARD}") from error
             raise self.fault(error) from error
         return module
 

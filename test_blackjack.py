@@ -1985,6 +1985,16 @@ class StudentPlayers(unittest.TestCase):
                     (result.status, advised), (2, [seats] if seats[0] != "*" else runs[:3])
                 )
 
+    def test_a_file_that_loads_an_empty_or_cut_save_hears_only_of_that(self):
+        for load in ("pickle.loads(b'')", "marshal.loads(b'')", "gzip.decompress(b'\\x1f\\x8b')"):
+            work_in(self, bot=source(f"import gzip, marshal, pickle; {load}\n{AUTO}"))
+            for mode in ("-a 1", "--simulate 1"):
+                with self.subTest(load=load, mode=mode):
+                    result = run(f"--seats bot.py --seed 1 {mode}")
+                    self.assertEqual(result.status, 2)
+                    self.assertIn("bot.py, line 3: EOFError", result.err)
+                    self.assertNotIn("__main__", result.err)
+
     def test_loading_a_file_gives_no_warning(self):
         program = [sys.executable, "-X", "dev", PROGRAM[1]]
         result = launch(f"-a 1 --seed 1 --seats {player_file(self, AUTO)}", program=program)

@@ -3089,11 +3089,14 @@ class LettingPlayersGo(unittest.TestCase):
             def flush(self):
                 raise BrokenPipeError(errno.EPIPE, "Broken pipe")
 
-        prints = asks("any(print(self, flush=True) for _ in hand)")
-        work_in(self, ann__bot=source(self.SAVES + prints))
-        with mock.patch.multiple(sys, stdout=BrokenPipe(), stderr=io.StringIO()):
-            self.assertEqual((bj.main(shlex.split(self.ARGS)), sys.stderr.getvalue()), (1, ""))
-        self.assertEqual(list(Path().rglob("gone")), [Path("ann/gone")])
+        for move in ("print(flush=True)", "any(print(self, flush=True) for _ in hand)"):
+            with self.subTest(move):
+                work_in(self, ann__bot=source(self.SAVES + asks(move)))
+                err = io.StringIO()
+                with mock.patch.multiple(sys, stdout=BrokenPipe(), stderr=err):
+                    status = bj.main(shlex.split(self.ARGS))
+                self.assertEqual((status, err.getvalue()), (1, ""))
+                self.assertEqual(list(Path().rglob("gone")), [Path("ann/gone")])
 
     def test_a_log_that_outlives_its_player_is_whole_when_main_returns(self):
         log = enter(self, (folder_of(self) / "log").open("w"))
@@ -3101,29 +3104,30 @@ class LettingPlayersGo(unittest.TestCase):
         self.play(ann="import blackjack; blackjack.shared_log.write('whole')\n" + STANDS)
         self.assertEqual(Path(log.name).read_text(), "whole")
 
+    def assert_is_a_plain_fault(self, body):
+        """Run a player that raises Odd. It has its own process, or unittest could trip on that."""
+        result = launch(self.ARGS, cwd=folder_of(self, ann__bot=source(body)))
+        self.assertRegex(result.err, r"\Ablackjack: ann.bot\.py, line \d+: Odd .*\n\Z")
+        self.assertEqual(result.status, 2)
+
     def test_an_error_whose_length_raises_is_a_fault_like_any_other(self):
         odd = "class Odd(Exception):\n    __len__ = lambda self: 1 / 0\n"
-        result, _ = self.play(ann=odd + asks("raise self.Odd"))
-        self.assertEqual(result.status, 2)
-        self.assertRegex(result.err, r"\Ablackjack: ann.bot\.py, line 6: Odd .*\n\Z")
+        self.assert_is_a_plain_fault(odd + asks("raise self.Odd"))
 
     def test_so_are_two_errors_that_are_each_others_context(self):
         # A walk round the ring fails on its hundredth lap, so that this test cannot hang.
-        ring = """
-            class Ring(Exception):
+        self.assert_is_a_plain_fault("""
+            class Odd(Exception):
                 laps = iter(range(100))
                 def __getattribute__(self, name):
                     if name == "__context__":
                         next(self.laps)
                     return super().__getattribute__(name)
             def wants_card(self, hand, table):
-                first, second = self.Ring(), KeyError()
+                first, second = self.Odd(), KeyError()
                 first.__context__, second.__context__ = second, first
                 raise first
-        """
-        result, _ = self.play(ann=ring)
-        self.assertEqual(result.status, 2)
-        self.assertRegex(result.err, r"\Ablackjack: ann.bot\.py, line 12: Ring .*\n\Z")
+        """)
 
     def test_an_error_that_the_host_is_handling_is_untouched(self):
         def errors():

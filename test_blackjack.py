@@ -1850,10 +1850,16 @@ class Readme(unittest.TestCase):
         lines = "".join(self.blocks("sh"))
         commands = re.findall(r"(?m)^python blackjack.py ?([^#<|\n]*)", lines)
         self.assertTrue(commands)
-        work_in(self, transcripts__other="")
+        work_in(self, transcripts__other="", class__ann__bot=source(AUTO).replace("Bold", "Bot"))
         for args in commands:
             with self.subTest(args=args):
                 self.assertEqual(run(args).status, 0, args)
+
+    def test_the_learner_goes_on_from_what_it_has_saved(self):
+        folder = self.example_files()
+        args = "--seats learner.py --simulate 5000 --seed 1 --style json"
+        first, second = (json.loads(launch(args, cwd=folder).out)["seats"][0] for _ in range(2))
+        self.assertGreater(second["return"], first["return"])
 
     def test_the_screen_is_real(self):
         screen = self.blocks("text")[0].rstrip()

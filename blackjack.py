@@ -106,7 +106,7 @@ __all__ = [
     "BlackjackError", "Card", "Dealer", "Game", "Hand", "Observer", "Player", "Seat", "Shoe",
     "Table", "Rules", "SimpleRules", "TotalsRules", "dealt", "exact_return", "simulate",
 ]  # fmt: skip
-__version__ = "6.0.4"
+__version__ = "6.0.5"
 
 
 # ==== Cards =======================================================================================

@@ -11,7 +11,6 @@ import copy
 import csv
 import dataclasses
 import doctest
-import errno
 import functools
 import gc
 import inspect
@@ -3091,15 +3090,13 @@ class LettingPlayersGo(unittest.TestCase):
                 self.assertEqual((result.status, saved), (2, ["ann"]))
 
     def test_a_player_that_prints_after_the_reader_has_gone(self):
-        class BrokenPipe(io.StringIO):
-            def flush(self):
-                raise BrokenPipeError(errno.EPIPE, "Broken pipe")
-
         for move in ("print(flush=True)", "any(print(self, flush=True) for _ in hand)"):
             with self.subTest(move):
                 work_in(self, ann__bot=source(self.SAVES + asks(move)))
+                reader, writer = os.pipe()
+                os.close(reader)
                 err = io.StringIO()
-                with mock.patch.multiple(sys, stdout=BrokenPipe(), stderr=err):
+                with open(writer, "w") as out, mock.patch.multiple(sys, stdout=out, stderr=err):
                     status = bj.main(shlex.split(self.ARGS))
                 self.assertEqual((status, err.getvalue()), (1, ""))
                 self.assertEqual(list(Path().rglob("gone")), [Path("ann/gone")])
